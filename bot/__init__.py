@@ -1,0 +1,3 @@
+"""Picket, an umpire for wargames played remotely."""
+
+__version__ = "1.0.0"

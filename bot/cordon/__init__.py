@@ -1,0 +1,1 @@
+"""Flames of War Cordon & Search, as pure rules."""

@@ -1,0 +1,1 @@
+"""What games share: the game protocol, seats, consent, dice, seals, names and refusals."""

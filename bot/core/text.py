@@ -1,0 +1,75 @@
+"""Picket's own markup, which a player cannot type.
+
+Every string is plain text until it is sent. Formatting is marked with Unicode noncharacters, which are
+removed from all input, so the sender can escape everything else and no f-string can forget to.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+BOLD, CODE, MENTION, SMALL = "\ufdd0", "\ufdd1", "\ufdd2", "\ufdd3"
+
+# Marks, controls, lone surrogates, zero-width spaces, and the overrides that reverse the text after them.
+_UNSAFE = re.compile(
+    "[\ufdd0-\ufdef\ufffe\uffff\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff"
+    "\u00ad\u200b\u200e\u200f\u2060\ufeff\u202a-\u202e\u2066-\u2069]"
+)
+_MARKS = re.compile(f"[{BOLD}{CODE}{SMALL}]")
+MENTIONED = re.compile(f"{MENTION}([0-9]+){MENTION}")
+
+
+def bold(text: object) -> str:
+    return f"{BOLD}{text}{BOLD}"
+
+
+def code(text: object) -> str:
+    return f"{CODE}{text}{CODE}"
+
+
+def small(line: str) -> str:
+    """Return a whole line as small print."""
+    return f"{SMALL}{line}"
+
+
+def mention(player: int) -> str:
+    return f"{MENTION}{player}{MENTION}"
+
+
+def plain(text: str) -> str:
+    """Return marked-up text as it reads in a file or a terminal."""
+    return MENTIONED.sub(r"player \1", _MARKS.sub("", text))
+
+
+def scrub(text: str) -> str:
+    """Return a player's text without the characters that could pass for markup. Lines and tabs stay."""
+    return _UNSAFE.sub("", text)
+
+
+def one_line(text: str) -> str:
+    """Return a player's text as a name: scrubbed, composed, and with single spaces."""
+    return " ".join(unicodedata.normalize("NFC", scrub(text)).split())
+
+
+def shorten(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def quoted(text: object) -> str:
+    """Return what a player typed, fit to repeat in a refusal."""
+    return f"“{shorten(one_line(str(text)), 60)}”"
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    """Return "a, b and c"."""
+    words = [str(item) for item in items]
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def lines(*parts: str | None) -> str:
+    """Join the parts that have anything to say."""
+    return "\n".join(part for part in parts if part)

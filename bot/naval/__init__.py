@@ -1,0 +1,1 @@
+"""World in Flames naval search, as pure rules."""

@@ -1,0 +1,1 @@
+"""Runs one command against any game: lock, load, decide, commit."""

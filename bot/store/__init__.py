@@ -1,0 +1,1 @@
+"""The SQLite database: steps, snapshots, outbox, drafts and migrations."""

@@ -1,0 +1,1 @@
+"""Cordon & Search in Discord."""

@@ -1,0 +1,1 @@
+"""What every cog uses: running a command, sending a card, handling a tap."""

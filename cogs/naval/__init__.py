@@ -1,0 +1,1 @@
+"""The naval search in Discord."""
