@@ -1,1 +1,18 @@
-"""Users' text and files as rows."""
+"""Users' text and files as rows: encodings, separators, workbooks."""
+
+from bot.reading.columns import Header, find_header, header_of, key, yes_no
+from bot.reading.rows import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, Row
+from bot.reading.source import read_rows
+
+__all__ = [
+    "MAX_COLUMNS",
+    "MAX_FILE_BYTES",
+    "MAX_ROWS",
+    "Header",
+    "Row",
+    "find_header",
+    "header_of",
+    "key",
+    "read_rows",
+    "yes_no",
+]

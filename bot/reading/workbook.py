@@ -1,0 +1,125 @@
+"""An .xlsx workbook as rows. Its size is checked before any of it is parsed."""
+
+import io
+import re
+import warnings
+import zipfile
+from dataclasses import replace
+
+from bot.core.refusals import Malformed
+from bot.core.text import one_line
+from bot.reading.rows import (
+    MAX_COLUMNS,
+    MAX_FILE_BYTES,
+    MAX_ROWS,
+    MAX_ROWS_WITH_EMPTY,
+    Row,
+    row_of,
+    too_long,
+    too_wide,
+)
+from bot.reading.tidy import lines_of, tidy
+
+MAX_UNPACKED_BYTES = 4 * 1024 * 1024
+MAX_WORKSHEETS = 20
+_MAX_PARTS = 300
+_MAX_ELEMENTS = 150_000
+
+_FILLED_CELL = re.compile(
+    rb'<(?:\w{1,9}:)?c [^<>]{0,80}?\br="([A-Z]{1,3})(\d{1,9})"[^<>]{0,200}(?<!/)><(?!/)'
+)
+_UNWORKED_FORMULA = re.compile(
+    rb'<c r="([A-Z]{1,3}\d{1,9})"(?![^<>]{0,200}t="str")[^<>]{0,200}><f>[^<]*+</f>(?:<v ?/>|<v></v>)?</c>'
+)
+_SMALLER = "Copy just the list into a new workbook, or save it as .csv."
+
+
+def workbook_rows(content: bytes) -> list[Row]:
+    """Return the rows of every visible worksheet."""
+    try:
+        _check_size(content)
+        with warnings.catch_warnings():
+            # openpyxl warns of every Excel feature that it leaves out.
+            warnings.simplefilter("ignore")
+            pages = _pages(content)
+    except Malformed:
+        raise
+    except Exception:
+        # A damaged file fails in zip, zlib, XML or openpyxl, and their messages may quote its secrets.
+        raise Malformed("That workbook is damaged. Save it again as .xlsx or .csv, and resend it.") from None
+    return [replace(row, page=title if len(pages) > 1 else "") for title, rows in pages for row in rows]
+
+
+def _check_size(content: bytes) -> None:
+    from openpyxl.utils import column_index_from_string
+
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        parts = archive.infolist()
+        if len(parts) > _MAX_PARTS or sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
+            raise Malformed(f"That workbook unpacks to more than {MAX_UNPACKED_BYTES >> 20} MiB. {_SMALLER}")
+        elements = 0
+        for part in parts:
+            if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise zipfile.BadZipFile
+            with archive.open(part) as stream:
+                # Reading to a size never inflates more than that, and a part that lied fails its checksum.
+                xml = stream.read(part.file_size + 1)
+            elements += xml.count(b"<") - xml.count(b"</")
+            if elements > _MAX_ELEMENTS:
+                raise Malformed(f"That workbook has too many cells. {_SMALLER}")
+            for column, line in _FILLED_CELL.findall(xml):
+                if int(line) > MAX_ROWS_WITH_EMPTY:
+                    raise too_long()
+                if column_index_from_string(column.decode()) > MAX_COLUMNS:
+                    raise too_wide(int(line))
+            if formula := _UNWORKED_FORMULA.search(xml):
+                raise Malformed(
+                    f"Cell {formula[1].decode()} has a formula with no saved result. "
+                    "Open the workbook in a spreadsheet program and save it again, or type the value."
+                )
+
+
+def _pages(content: bytes) -> list[tuple[str, list[Row]]]:
+    # openpyxl parses through defusedxml whenever that is installed.
+    from openpyxl import load_workbook
+
+    book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+    try:
+        if len(book.worksheets) > MAX_WORKSHEETS:
+            raise Malformed(f"That workbook has more than {MAX_WORKSHEETS} worksheets. {_SMALLER}")
+        pages = []
+        count = characters = 0
+        for sheet in book.worksheets:
+            if sheet.sheet_state != "visible":
+                continue
+            rows = []
+            # Explicit bounds, because the size that a worksheet declares is often wrong.
+            grid = sheet.iter_rows(1, MAX_ROWS_WITH_EMPTY, 1, MAX_COLUMNS, values_only=True)
+            for line, values in enumerate(grid, 1):
+                if values.count(None) == len(values):
+                    continue
+                # One long shared string can fill every cell.
+                characters += sum(len(value) for value in values if isinstance(value, str))
+                if characters > MAX_FILE_BYTES:
+                    raise Malformed(f"That workbook holds more than 1 MiB of text. {_SMALLER}")
+                if row := row_of(line, map(_shown, values)):
+                    rows.append(row)
+                    count += 1
+                if count > MAX_ROWS:
+                    raise too_long()
+            if rows:
+                pages.append((one_line(sheet.title), rows))
+        return pages
+    finally:
+        book.close()
+
+
+def _shown(value: object) -> str:
+    """Return a cell much as the spreadsheet shows it."""
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return tidy(" ".join(lines_of(str(value))))
