@@ -1,0 +1,137 @@
+"""What follows a marker's number: a name, and notes such as “(concealed)” wherever they were put."""
+
+import re
+from dataclasses import dataclass
+
+from rapidfuzz.distance import OSA
+
+from bot.cordon.sheet.entries import Kind, Position
+from bot.cordon.sheet.positions import split_position
+from bot.cordon.sheet.words import FAKE, NOTHING
+from bot.core.refusals import Malformed
+from bot.core.text import quoted
+
+CONCEALED = "concealed|concealment|getarnt|verdeckt|dissimulée?|ocult[oa]|ukryty|замаскирован|скрыт"
+_OUT = r"out[- ]of[- ]command|ooc|o\.o\.c\.?|(?:lone|independent|detached) team"
+# Phrases that are a note wherever they stand. Each is tried after its own negation.
+_ANYWHERE = re.compile(
+    rf"(?<![\w'’])(?:(?P<unsure>(?:maybe|partly|partially|half|semi)[- ](?:{CONCEALED})|(?:{CONCEALED})\?(?! ?\w))"
+    rf"|(?P<open>(?:not|no|non|un|never|without|isn['’]?t|nicht|не)[- ]?(?:in )?(?:{CONCEALED})|in the open"
+    rf"|(?:{CONCEALED}) ?[-:=?]? ?(?:no|n|false|none)(?= ?(?:$|[,;)\]\0])))"
+    rf"|(?P<concealed>(?:in |is )?(?:{CONCEALED})(?: ?[-:=?]? ?(?:yes|y|true)\b)?)"
+    rf"|(?P<real>not (?:an? )?(?:{_OUT}|fake|dummy|decoy))|(?P<team>{_OUT})"
+    r"|(?P<prepared>(?:not )?(?:dug[- ]?in|gone to ground|gtg|entrenched)))(?![\w'’])",
+    re.I,
+)
+# Words that are a note only on their own, after the name.
+_ALONE = re.compile(
+    r"(?P<team>team|lone|single team|independent|detached)|(?P<platoon>platoon)|(?P<real>real|in command)"
+    r"|(?P<concealed>c|conc|conceal)|(?P<open>open|exposed|visible)|(?P<hidden>hidden)",
+    re.I,
+)
+_PART = re.compile(r"(?:(?!\s[-–—/]\s)[^,;:()\[\]{}\0])+|\s[-–—/]\s")
+_QUOTED_NAME = re.compile(r'"((?:[^"]|"")+)"(.*)')
+_JOINT = r"(?:[\s,;:/&+.!–—-]|\band\b|\bbut\b)"
+_GAP = re.compile(rf"(?:{_JOINT}*+\0)++{_JOINT}*+(?=$|[)\]}}])|(?<![^(\[{{])(?:{_JOINT}*+\0)++{_JOINT}*+")
+_EMPTY_BRACKETS = re.compile(r"[(\[{] ?[)\]}]")
+_EDGES = " ,;:|=–—"
+
+
+@dataclass(frozen=True)
+class Said:
+    """What a line says of a marker. None is what it leaves unsaid."""
+
+    name: str = ""
+    kind: Kind | None = None
+    concealed: bool | None = None
+    position: Position | None = None
+    problem: str = ""  # follows "line 3 "
+
+    @property
+    def noted(self) -> bool:
+        return self.kind is not None or self.concealed is not None or self.position is not None
+
+
+def describe(text: str) -> Said:
+    try:
+        # Inside quotation marks nothing is a note.
+        if whole := _QUOTED_NAME.fullmatch(text):
+            rest = read_notes(whole[2])
+            name = whole[1].replace('""', '"').strip()
+            if not rest.name and not rest.problem and (rest.kind or not FAKE.fullmatch(name)):
+                return Said("" if rest.kind == "fake" else name, rest.kind, rest.concealed, rest.position)
+        return _describe(text, named=True)
+    except Malformed as problem:
+        return Said(text, problem=str(problem))
+
+
+def read_notes(text: str) -> Said:
+    """Read text that should hold only notes. Whatever else it holds comes back as the name."""
+    try:
+        return _describe(text, named=False)
+    except Malformed as problem:
+        return Said(problem=str(problem))
+
+
+def _describe(text: str, named: bool) -> Said:
+    notes: set[str | None] = set()
+
+    def anywhere(found: re.Match[str]) -> str:
+        notes.add(found.lastgroup)
+        return "\0"
+
+    def alone(found: re.Match[str]) -> str:
+        nonlocal named
+        part = found[0].strip(" .!-–—/\"“”'‘’")
+        if not any(map(str.isalnum, part)):
+            return found[0]
+        first, named = named, False
+        if FAKE.fullmatch(_words(part)):
+            notes.add("fake")
+        elif not first and (note := _ALONE.fullmatch(part)):
+            notes.add(note.lastgroup)
+        else:
+            _refuse_near_miss(part)
+            return found[0]
+        return "\0"
+
+    has_name = named
+    position, text = split_position(text)
+    # A NUL stands where a note was, so that only the punctuation round it is closed up.
+    name = _closed_up(_PART.sub(alone, _ANYWHERE.sub(anywhere, text)))
+    if has_name and NOTHING.fullmatch(_words(name)):
+        notes.add("fake")
+    _refuse_doubts(notes)
+    kinds: list[Kind] = ["fake", "team", "platoon"]
+    kind = next((kind for kind in kinds if kind in notes), None)
+    concealed = True if "concealed" in notes else False if "open" in notes else None
+    return Said("" if kind == "fake" else name, kind, concealed, position)
+
+
+def _words(text: str) -> str:
+    """Return text without the punctuation and emoji at its ends."""
+    letters = [index for index, letter in enumerate(text) if letter.isalnum()]
+    return text[letters[0] : letters[-1] + 1] if letters else ""
+
+
+def _closed_up(text: str) -> str:
+    if "\0" in text:
+        text = _EMPTY_BRACKETS.sub("\0", _GAP.sub("", text))
+        text = re.sub(r"([,;])(?: ?\0 ?[,;])+", r"\1", _GAP.sub("", text))
+        text = re.sub(r" ?\0(?=[,;:])", "", text).replace("\0", " ")
+    return " ".join(text.split()).strip(_EDGES).removesuffix(" -").removesuffix(" /")
+
+
+def _refuse_near_miss(part: str) -> None:
+    word = part.rpartition(" ")[2].lower()
+    if word not in ("concealer", "congealed", "conceal") and OSA.distance(word, "concealed") == 1:
+        raise Malformed(f"says {quoted(word)}. Did you mean “concealed”?")
+
+
+def _refuse_doubts(notes: set[str | None]) -> None:
+    if "unsure" in notes or {"concealed", "open"} <= notes:
+        raise Malformed("leaves it unclear whether the marker is concealed. Say “concealed”, or nothing.")
+    if "hidden" in notes and not notes & {"concealed", "open"}:
+        raise Malformed("says “hidden”, which every marker is. Say “concealed” if it is, or else nothing.")
+    if {"fake", "real"} <= notes:
+        raise Malformed("calls its marker both real and fake. Keep one of the two.")

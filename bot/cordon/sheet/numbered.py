@@ -1,0 +1,158 @@
+"""A sheet whose markers the defender has numbered, and how it is told from an army list."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.cordon.sheet import words
+from bot.cordon.sheet.checks import fakes_due
+from bot.cordon.sheet.entries import MAX_NUMBER
+from bot.cordon.sheet.lines import Line, Tally
+from bot.cordon.sheet.notes import Said, describe, read_notes
+from bot.cordon.sheet.numbers import Numbering, leading, number_cell, trailing
+from bot.core.text import quoted
+
+
+@dataclass(frozen=True)
+class Numbered:
+    line: Line
+    numbers: tuple[int, ...]  # none for a title, or a platoon that lacks one
+    said: Said
+
+
+def find_numbers(lines: Sequence[Line]) -> list[Numbered] | None:
+    """Return each line with its marker numbers, or None if the lines are no numbered sheet."""
+    firsts = [None if line.said else leading(line.text) for line in lines]
+    lasts = [None if line.said or words.TOTAL.match(line.text) else trailing(line.text) for line in lines]
+    sure = [n for way in firsts + lasts if way and way.sure for n in way.numbers]
+    sure += [n for line in lines for n in line.numbers]
+    by_first, by_last = _convincing(lines, firsts), _convincing(lines, lasts)
+    if not (sure or by_first or by_last):
+        return None
+    by_last = by_last and sum(map(bool, lasts)) > sum(map(bool, firsts))
+    # Among "1:" and "2:", the 88 of "88 Flak battery" is no marker.
+    highest = MAX_NUMBER if by_first and len(sure) * 2 < len(lines) else max(sure, default=0) + len(lines)
+    found: list[Numbered] = []
+    above: Line | None = None
+    for line, first, last in zip(lines, firsts, lasts, strict=True):
+        if first and not first.sure:
+            detail = above and line.depth > above.depth and not _is_fake(first) and len(sure) > 1
+            if detail or first.numbers[0] > highest or words.TOTAL.match(line.text):
+                first = None
+        if last and not (last.sure or by_last or _is_fake(last) or not describe(last.rest).name):
+            last = None
+        way = first if first and (first.sure or not last or not (by_last or last.sure)) else last
+        if way:
+            # "2. Zug" is marker 2, and still the second platoon.
+            named = describe(line.text if way.ordinal and len(way.rest.split()) == 1 else way.rest)
+            found.append(Numbered(line, way.numbers, named))
+            above = line
+        else:
+            found.append(Numbered(line, line.numbers, line.said or describe(line.text)))
+    return found
+
+
+def _is_fake(way: Numbering) -> bool:
+    return describe(way.rest).kind == "fake"
+
+
+def _convincing(lines: Sequence[Line], ways: Sequence[Numbering | None]) -> bool:
+    """Return whether numbers that might be counts, ordinals or points are markers after all."""
+    found = [way for way in ways if way]
+    without = sum(not way and words.is_unit(line.text) for line, way in zip(lines, ways, strict=True))
+    if len(found) < 2 or len(found) <= without:
+        return False
+    numbers = [number for way in found for number in way.numbers]
+    distinct = len(set(numbers)) == len(numbers)
+    if fakes := [way for way in found if _is_fake(way)]:
+        # "2 fakes" is a count.
+        return any(
+            way.numbers[1:] or not re.search(r"(?i)(?:fake|dummie|decoy|marker)s", way.rest) for way in fakes
+        )
+    if without or any(way.ordinal for way in found):
+        return False
+    return distinct and min(numbers) == 1 and max(numbers) <= len(numbers) + fakes_due(len(numbers))
+
+
+def read_numbered(found: Sequence[Numbered], tally: Tally) -> None:
+    section = Said()
+    above: Line | None = None
+    amendments = []
+    numbers = {number for item in found for number in item.numbers}
+    gaps = len(numbers) < max(numbers, default=0)
+    for item in found:
+        line, said = item.line, item.said
+        heading = read_notes(line.text)
+        if item.numbers and _is_amendment(item):
+            amendments.append(item)
+        elif item.numbers:
+            for number in item.numbers:
+                tally.add(line, _under(section, said), number)
+            above = line
+        elif not heading.name and heading.noted and (line.text.endswith((":", "s")) or "#" in line.lead):
+            section = heading
+        elif _is_heading(line):
+            section = Said()
+            tally.skip(line, "a heading")
+        else:
+            _unnumbered(item, above, gaps and item is not found[-1], tally)
+    for item in amendments:
+        _amend(item, tally)
+
+
+def _under(section: Said, said: Said) -> Said:
+    """Return what a line says, with what a heading such as "Concealed:" says for it."""
+    kind = said.kind or (section.kind if section.kind != "fake" or not said.name else None)
+    return replace(said, kind=kind, concealed=section.concealed if said.concealed is None else said.concealed)
+
+
+def _is_heading(line: Line) -> bool:
+    plain = line.text.endswith(":") and not words.PLATOON.search(line.text) and not words.is_hq(line.text)
+    return plain or "#" in line.lead or bool(words.SECTION.fullmatch(line.text))
+
+
+def _unnumbered(item: Numbered, above: Line | None, gaps: bool, tally: Tally) -> None:
+    line, said = item.line, item.said
+    titled = words.TITLE.search(line.text) or words.FORMATION.search(line.text)
+    title = not above and titled and not words.PLATOON.search(line.text) and not line.said
+    if words.TOTAL.match(line.text):
+        tally.skip(line, "a total")
+    elif (
+        words.is_talk(line.text)
+        or line.text.startswith("//")
+        or re.match(r"(?i)(?:notes?|nb|ps)\b", line.text)
+    ):
+        tally.skip(line, "a remark")
+    elif words.is_hq(said.name):
+        tally.skip_hq(line)
+    elif said.noted and not said.name and said.kind != "fake":
+        tally.refuse(line, f"says {quoted(line.text)} of no marker. Put it on the marker's own line.")
+    elif above and line.depth > above.depth and not said.noted and not words.PLATOON.search(line.text):
+        tally.skip(line, f"part of the platoon on line {above.line}")
+    elif said.noted or line.said or (not title and words.is_unit(line.text)) or (above and gaps):
+        what = "fake" if said.kind == "fake" else "platoon"
+        tally.refuse(
+            line,
+            f"looks like a {what} and has no marker number. "
+            f"Start it with one from 1 to {MAX_NUMBER}, as in “7: ”, or take it out.",
+        )
+    else:
+        tally.skip(line, "it has no marker number" if above else "a title")
+
+
+def _is_amendment(item: Numbered) -> bool:
+    """Return whether the line is like "Concealed: 1, 2, 7"."""
+    said = item.said
+    return said.noted and not said.name and said.kind != "fake" and not number_cell(item.line.text[:1])
+
+
+def _amend(item: Numbered, tally: Tally) -> None:
+    for number in item.numbers:
+        index = next((i for i, entry in enumerate(tally.markers) if entry.number == number), None)
+        if index is None:
+            tally.refuse(item.line, f"does not say what marker {number} is. Add its name, or “fake”.")
+            continue
+        entry = tally.markers[index]
+        kind = None if entry.kind == "fake" else item.said.kind
+        changes = {"kind": kind, "concealed": item.said.concealed, "position": item.said.position}
+        tally.markers[index] = entry.model_copy(update={k: v for k, v in changes.items() if v is not None})

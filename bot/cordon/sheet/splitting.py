@@ -1,0 +1,111 @@
+"""Several markers on one line, as a slash command's option forces."""
+
+import re
+from collections.abc import Collection
+from itertools import islice, pairwise
+
+from bot.cordon.sheet.entries import MAX_MARKERS
+from bot.cordon.sheet.lines import MAX_TEXT
+from bot.cordon.sheet.notes import describe, read_notes
+from bot.cordon.sheet.numbers import LABEL, ORDINAL, leading, number_cell
+from bot.cordon.sheet.words import is_talk
+
+# A number inside one of these starts no marker.
+_ENCLOSED = re.compile(
+    r'(?<!\S)"(?:[^"]|""){1,400}+"|\((?!\d{1,3}\))[^()]{1,200}\)|\[(?!\d{1,3}\])[^\[\]]{1,200}\]'
+    r"|@ ?[\d.]{1,20} ?, ?[\d.]{1,20}"
+)
+_NUMBER = re.compile(
+    rf"(?<![^\s,;|])(?P<label>{LABEL}|m(?=\d{{1,3}} ?[-:=])|[(\[])?"
+    r"(?P<numbers>(?P<first>\d{1,3})(?:(?:[-–]|, ?| ?& ?| and )\d{1,3}){0,30})"
+    r"(?: ?(?P<mark>[:=)\]]|[-–—.](?= ))|(?= ))",
+    re.I,
+)
+_MOST = 4 * MAX_MARKERS
+
+
+def split_markers(text: str, taken: Collection[int], alone: bool) -> list[str]:
+    """Return a line's markers. `taken` are the numbers that start lines; `alone` means the only line."""
+    masked = _ENCLOSED.sub(lambda found: f"({'_' * (len(found[0]) - 2)})", text)
+    starts = _starts(text, masked, taken, alone)
+    if starts[1:]:
+        return [_trimmed(text[start:end]) for start, end in pairwise([*starts, len(text)])]
+    first = leading(text[:MAX_TEXT])
+    return _split_list(text, masked) if alone and not (first and first.sure) else [text]
+
+
+def _starts(text: str, masked: str, taken: Collection[int], alone: bool) -> list[int]:
+    found = list(islice(_NUMBER.finditer(masked), 5 * _MOST))
+    if len(found) < 2:
+        return [0]
+    # After a title, as in "My markers: 1: ...", only a plain first marker will do.
+    titled = (f for f in found if f["first"] == "1" and f["mark"] and _punctuated(masked, f.start(), ":.!"))
+    opening = found[0] if found[0].start() == 0 else next(titled, None)
+    if opening is None:
+        return [0]
+    bare = _style(opening) == ("", "")
+    if bare and not (alone and not re.search("[,;]", masked) and re.search("(?i)fake|dummy|decoy", text)):
+        return [0]
+    later = [f for f in found if f.start() > opening.start()]
+    alike = [
+        f
+        for f in later
+        if _style(f) == _style(opening) or (f["mark"] and _punctuated(masked, f.start(), ";"))
+    ]
+    firsts = {int(f["first"]) for f in alike if f["numbers"] == f["first"]} | {int(opening["first"])}
+    highest = max(taken, default=0) + len(alike) + 4
+    starts, previous, end = [opening.start()], int(opening["first"]), opening.end()
+    for candidate in alike:
+        start, number = candidate.start(), int(candidate["first"])
+        after = text[candidate.end() : candidate.end() + 80]
+        apart = bool(candidate["label"]) or _punctuated(masked, start, ",;|/)]")
+        if not apart and "," in candidate["numbers"] and (number in firsts or number > highest):
+            # In "PaK 40, 2: fake" the 40 belongs to the name.
+            start = masked.index(",", start) + 1
+            number, apart = int(re.findall(r"\d+", masked[start : candidate.end()])[0]), True
+        likely = number == previous + 1 or (not bare and number <= highest)
+        if not (apart or (likely and number not in taken)) or not masked[end:start].strip(" ,"):
+            continue
+        if (candidate["mark"] == "." and ORDINAL.match(after)) or not read_notes(after).name + describe(
+            after
+        ).name:
+            if describe(after).kind != "fake":
+                continue
+        starts.append(start)
+        previous, end = number, candidate.end()
+    return [0, *starts] if starts[0] and starts[1:] else starts
+
+
+def _style(found: re.Match[str]) -> tuple[str, str]:
+    label = (found["label"] or "")[:1].lower()
+    return label, "" if label else re.sub("[–—]", "-", found["mark"] or "")
+
+
+def _punctuated(text: str, at: int, marks: str) -> bool:
+    return text[max(0, at - 2) : at].rstrip().endswith(tuple(marks))
+
+
+def _trimmed(piece: str) -> str:
+    return piece.strip(" ,;|/").removesuffix(" and").removesuffix(".")
+
+
+def _split_list(text: str, masked: str) -> list[str]:
+    """Split at semicolons or else commas. Notes and further numbers stay with what they follow."""
+    if is_talk(text):
+        return [text]
+    mark = ";" if ";" in masked else r"(?<!\d),|,(?!\d)| / "
+    cuts = [0, *(found.end() for found in islice(re.finditer(mark, masked), _MOST)), len(text)]
+    pieces: list[str] = []
+    waiting = ""
+    for start, end in pairwise(cuts):
+        piece = text[start:end]
+        bare = _trimmed(piece)[:MAX_TEXT]
+        notes = read_notes(bare)
+        if number_cell(bare) and leading(text[:MAX_TEXT]):
+            waiting += piece
+        elif pieces and not waiting and (number_cell(bare) or not (notes.name or notes.kind == "fake")):
+            pieces[-1] += piece
+        else:
+            pieces.append(waiting + piece)
+            waiting = ""
+    return [piece for piece in map(_trimmed, [*pieces, waiting]) if piece] or [text]
