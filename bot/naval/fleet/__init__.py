@@ -1,0 +1,30 @@
+"""Named units: reading a list of them, who may flip, and the facts that they come to."""
+
+from bot.naval.fleet.derive import facts_of
+from bot.naval.fleet.eligibility import choose_flips, eligible, ineligible, why_not
+from bot.naval.fleet.facing import coastal_mission, end_impulse, flip, mark_def_sb, new_turn
+from bot.naval.fleet.reader import Note, Reading, read_fleet
+from bot.naval.fleet.units import MAX_CONVOY_POINTS, MAX_NAME, MAX_UNITS, Fleet, Unit, UnitType, changed
+
+__all__ = [
+    "MAX_CONVOY_POINTS",
+    "MAX_NAME",
+    "MAX_UNITS",
+    "Fleet",
+    "Note",
+    "Reading",
+    "Unit",
+    "UnitType",
+    "changed",
+    "choose_flips",
+    "coastal_mission",
+    "eligible",
+    "end_impulse",
+    "facts_of",
+    "flip",
+    "ineligible",
+    "mark_def_sb",
+    "new_turn",
+    "read_fleet",
+    "why_not",
+]

@@ -1,0 +1,74 @@
+"""What every rule shares: the sides, the weather, the settings and the base game's numbers."""
+
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+import data
+
+Side = Literal["axis", "allies"]
+SIDES: tuple[Side, Side] = ("axis", "allies")
+
+
+def enemy_of(side: Side) -> Side:
+    return "allies" if side == "axis" else "axis"
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Weather(StrEnum):
+    FINE = "fine"
+    RAIN = "rain"
+    STORM = "storm"
+    SNOW = "snow"
+    BLIZZARD = "blizzard"
+
+
+class BaseGame(Frozen):
+    """The numbers that have not been checked against the rulebook."""
+
+    die_faces: int
+    highest_section: int
+    weather: dict[Weather, int]
+    no_air_in: frozenset[Weather]
+    nav_bonus: int
+    cv_bonus: int
+    plane_bonus: tuple[tuple[int, int], ...]
+    surprised_total: int
+    surprise_costs: dict[str, int]
+
+
+_TABLE = data.table("naval")
+BASE = BaseGame(**_TABLE["base"])
+FACES = range(1, BASE.die_faces + 1)
+# Each suggested sea zone, with its other spellings.
+ZONES: dict[str, list[str]] = _TABLE["zones"]
+
+# The house rule's own bad weather: convoys drop out of the count (N6) and no aircraft flips (N12).
+STORMS = frozenset({Weather.STORM, Weather.BLIZZARD})
+
+Setting = Literal[
+    "option_27", "escort_rule", "surprise_from_modified", "earlier_flips_count", "interception_counts_enemy"
+]
+
+
+class Settings(Frozen):
+    """The rulings that a game may change."""
+
+    option_27: bool = True  # N13
+    escort_rule: bool = False  # N16
+    surprise_from_modified: bool = False  # N17
+    earlier_flips_count: bool = True  # N18
+    interception_counts_enemy: bool = False  # N19
+
+
+SETTING_NAMES: dict[Setting, str] = {
+    "option_27": "Option 27",
+    "escort_rule": "escort rule",
+    "surprise_from_modified": "surprise from the modified result",
+    "earlier_flips_count": "earlier flips keep counting",
+    "interception_counts_enemy": "interception counts the enemy",
+}

@@ -1,0 +1,91 @@
+"""What the rules need to know about one side in one search."""
+
+from typing import Self
+
+from pydantic import NonNegativeInt
+
+from bot.naval.rules.base import Frozen
+from bot.naval.rules.sections import Section
+
+_SECTION_ZERO = Section(number=0)
+
+
+class Facts(Frozen):
+    sections: tuple[Section, ...] | None = None  # None while nobody has said
+    flips: NonNegativeInt = 0  # in this round
+    earlier_flips: NonNegativeInt = 0  # in earlier rounds of this combat (N18)
+    convoys: NonNegativeInt = 0  # points
+    face_down: NonNegativeInt = 0  # in section 0 before this flip, never escorts (N5)
+    escorts: NonNegativeInt = 0
+    transport_turned: bool = False  # a TRS or AMPH started the search, and adds nothing (N3)
+    surprised: bool = False
+
+    # Named units settle these. With counts only, None leaves them to be inferred.
+    others_in_zero: bool | None = None  # anything besides convoys and escorts (N16)
+    turned_in_zero: NonNegativeInt | None = None  # of the units turned in this round (N8)
+    eligible: NonNegativeInt | None = None
+    eligible_outside_zero: NonNegativeInt | None = None
+
+    @property
+    def held(self) -> tuple[Section, ...] | None:
+        """Return the sections, with the section 0 that convoys and face-down units imply (N15)."""
+        if self.sections is None or any(section.number == 0 for section in self.sections):
+            return self.sections
+        in_zero = self.guards_convoys or self.face_down or self.others_in_zero or self.turned_in_zero
+        return (*self.sections, _SECTION_ZERO) if in_zero else self.sections
+
+    @property
+    def guards_convoys(self) -> bool:
+        """Return whether it has anything that the escort rule sets apart."""
+        return bool(self.convoys or self.escorts)
+
+    @property
+    def exposed(self) -> int:
+        """Return how many units turn face down in section 0 now, and so help the enemy at once (N8)."""
+        if self.turned_in_zero is not None:
+            return self.turned_in_zero
+        if self.eligible_outside_zero is not None:
+            return max(0, self.flips - self.eligible_outside_zero)
+        only_zero = self.sections and all(section.number == 0 for section in self.sections)
+        return self.flips + self.transport_turned if only_zero else 0
+
+    @property
+    def has_others_in_zero(self) -> bool:
+        """Return whether a section 0 that it holds has more than convoys and escorts (N16)."""
+        if self.face_down or self.exposed or not self.guards_convoys:
+            return True
+        return bool(self.others_in_zero)
+
+    def flipping(self, flips: int) -> Self:
+        """Return these facts with another number of flips, taken from outside section 0 first."""
+        return self.model_copy(update={"flips": flips, "turned_in_zero": None, "transport_turned": False})
+
+    def entering(self, section: Section) -> Self:
+        """Return the facts of a mover that fights through from a section, with no flips (N19)."""
+        sections = {held.number: held for held in self.sections or ()}
+        there = sections.get(section.number, section)
+        sections[section.number] = Section(
+            number=section.number,
+            nav=section.nav or there.nav,
+            cv=section.cv or there.cv,
+            plane_range=max(section.plane_range, there.plane_range),
+        )
+        update = {
+            "sections": tuple(sections[number] for number in sorted(sections, reverse=True)),
+            "others_in_zero": section.number == 0 or self.others_in_zero,
+            "earlier_flips": 0,
+        }
+        return self.flipping(0).model_copy(update=update)
+
+    def next_round(self) -> Self:
+        """Return the facts for the next round, if the combat changed nothing (N18)."""
+        update = {
+            "earlier_flips": self.earlier_flips + self.flips,
+            "face_down": self.face_down + self.exposed,
+        }
+        if self.eligible is not None:
+            update["eligible"] = max(0, self.eligible - self.flips)
+        if self.eligible_outside_zero is not None:
+            outside = max(0, self.flips - self.exposed)
+            update["eligible_outside_zero"] = max(0, self.eligible_outside_zero - outside)
+        return self.flipping(0).model_copy(update=update)

@@ -1,0 +1,61 @@
+"""Dave LeLacheur's house rule: the count and its modifier (N4 to N8, N18 to N20)."""
+
+from typing import Literal
+
+from bot.naval.rules.base import STORMS, Frozen, Settings, Weather
+from bot.naval.rules.facts import Facts
+
+UNITS_PER_STEP = 3
+MAX_BONUS = 3
+POINTS_PER_UNIT = 2
+# No count above this gains anything.
+FULL_COUNT = UNITS_PER_STEP * MAX_BONUS
+
+Kind = Literal["search", "interception", "port attack"]
+
+
+class Count(Frozen):
+    """A side's count, term by term."""
+
+    flips: int = 0
+    earlier_flips: int = 0
+    enemy_face_down: int = 0
+    enemy_exposed: int = 0  # turned in section 0 for this very search (N8)
+    convoy_points: int = 0  # the enemy's, even when a storm leaves them out
+    convoy_units: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.flips + self.earlier_flips + self.enemy_face_down + self.enemy_exposed + self.convoy_units
+
+
+def search_modifier(count: int) -> int:
+    """Return -1 for each full three units searching, down to -3."""
+    return -min(MAX_BONUS, count // UNITS_PER_STEP)
+
+
+def convoy_units(points: int, weather: Weather) -> int:
+    """Return a unit for each two convoy points and one for an odd point, or none in storm or blizzard."""
+    return 0 if weather in STORMS else -(-points // POINTS_PER_UNIT)
+
+
+def count_for(own: Facts, enemy: Facts, weather: Weather, settings: Settings, kind: Kind = "search") -> Count:
+    if kind == "port attack":
+        return Count()
+    if kind == "interception" and not settings.interception_counts_enemy:
+        return Count(flips=own.flips)
+    searching = kind == "search"
+    return Count(
+        flips=own.flips,
+        earlier_flips=own.earlier_flips if searching and settings.earlier_flips_count else 0,
+        enemy_face_down=enemy.face_down,
+        enemy_exposed=enemy.exposed if searching else 0,
+        convoy_points=enemy.convoys,
+        convoy_units=convoy_units(enemy.convoys, weather),
+    )
+
+
+def modifier_for(
+    own: Facts, enemy: Facts, weather: Weather, settings: Settings, kind: Kind = "search"
+) -> int:
+    return search_modifier(count_for(own, enemy, weather, settings, kind).total)

@@ -1,0 +1,108 @@
+"""Exact odds, by putting every pair of dice through the rules."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from bot.naval.rules.base import FACES, Settings, Side, Weather
+from bot.naval.rules.facts import Facts
+from bot.naval.rules.finding import Roll, finds_on, parts_of, roll_for
+from bot.naval.rules.modifier import FULL_COUNT, Kind, modifier_for
+from bot.naval.rules.search import compare
+
+
+@dataclass(frozen=True)
+class Odds:
+    """What a number of flips buys. A chance is None if it depends on sections that are unknown."""
+
+    flips: int
+    modifier: int
+    wasted: int  # flips beyond the fewest that give the same modifier
+    you: Fraction | None = None  # that you find, alone or not
+    enemy_modifier: int = 0
+    they: Fraction | None = None
+    both: Fraction | None = None
+    neither: Fraction | None = None
+    surprise: Fraction | None = None  # your points less theirs, where no combat counts as 0
+
+
+def chance_to_find(
+    own: Facts, enemy: Facts, weather: Weather, settings: Settings, kind: Kind = "search"
+) -> Fraction | None:
+    """Return the chance of finding with `own.flips`, cheaply enough for a button's label."""
+    if own.sections is None:
+        return None
+    highest = finds_on(own, weather, settings)
+    if highest is None:
+        return Fraction(0)
+    faces = highest - modifier_for(own, enemy, weather, settings, kind)
+    return Fraction(min(len(FACES), max(0, faces)), len(FACES))
+
+
+def worthwhile_flips(
+    own: Facts, enemy: Facts, weather: Weather, settings: Settings, kind: Kind = "search", least: int = 0
+) -> list[int]:
+    """Return `least`, then each number of flips that gains a step, as far as the side has units."""
+    fewest: dict[int, int] = {}
+    for flips in _possible_flips(own, least):
+        fewest.setdefault(modifier_for(own.flipping(flips), enemy, weather, settings, kind), flips)
+    return list(fewest.values())
+
+
+def odds(
+    own: Facts, enemy: Facts, weather: Weather, settings: Settings, kind: Kind = "search", least: int = 0
+) -> list[Odds]:
+    """Return a row for each number of flips from `least`, against the flips in `enemy`.
+
+    A sole finder is taken to pick for the most surprise. In an interception only you roll.
+    """
+    rows = []
+    steps = worthwhile_flips(own, enemy, weather, settings, kind, least)
+    for flips in _possible_flips(own, least):
+        flipped = own.flipping(flips)
+        yours = [roll_for(flipped, enemy, weather, settings, die, kind) for die in FACES]
+        wasted = flips - max(step for step in steps if step <= flips)
+        row = Odds(flips, yours[0].modifier, wasted, you=_share_finding(yours))
+        if kind == "search":
+            theirs = [roll_for(enemy, flipped, weather, settings, die) for die in FACES]
+            row = replace(row, enemy_modifier=theirs[0].modifier, they=_share_finding(theirs))
+            if row.you is not None and row.they is not None:
+                row = _with_both_dice(
+                    row, {"axis": flipped, "allies": enemy}, yours, theirs, weather, settings
+                )
+        rows.append(row)
+    return rows
+
+
+def _possible_flips(own: Facts, least: int) -> range:
+    most = FULL_COUNT if own.eligible is None else min(FULL_COUNT, own.eligible)
+    return range(min(least, most), most + 1)
+
+
+def _share_finding(rolls: list[Roll]) -> Fraction | None:
+    return None if rolls[0].numbers is None else Fraction(sum(bool(roll.found) for roll in rolls), len(rolls))
+
+
+def _with_both_dice(
+    row: Odds,
+    facts: dict[Side, Facts],
+    yours: list[Roll],
+    theirs: list[Roll],
+    weather: Weather,
+    settings: Settings,
+) -> Odds:
+    # The rules treat both sides alike, so "you" sit in the Axis seat.
+    your_worst = sorted(parts_of(facts["axis"], settings), key=yours[0].number_of)[:1]
+    their_worst = sorted(parts_of(facts["allies"], settings), key=theirs[0].number_of)[:1]
+    both = neither = points = 0
+    for you in yours:
+        for they in theirs:
+            picked = [] if you.found == they.found else their_worst if you.found else your_worst
+            result = compare(facts, {"axis": you, "allies": they}, weather, settings, picked)
+            both += result.outcome == "both"
+            neither += result.outcome == "neither"
+            if result.surprise:
+                points += result.surprise.axis.total - result.surprise.allies.total
+    pairs = len(yours) * len(theirs)
+    return replace(
+        row, both=Fraction(both, pairs), neither=Fraction(neither, pairs), surprise=Fraction(points, pairs)
+    )
