@@ -1,0 +1,50 @@
+"""Immutable data that is stored or exported, and found again by its tag."""
+
+from typing import Annotated, Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict, PlainSerializer, computed_field
+
+# Discord's ids overflow the numbers of many JSON readers.
+Id = Annotated[int, PlainSerializer(str, when_used="json")]
+Json = dict[str, Any]
+
+
+class Record(BaseModel):
+    # A validation error would otherwise quote its input, which may be a secret.
+    model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
+
+
+class Tagged(Record):
+    """Declared as `class Spotted(GameEvent, tag="cordon.spotted")`. A released tag never changes."""
+
+    tag: ClassVar[str] = ""
+    registry: ClassVar[dict[str, Any]]
+
+    def __init_subclass__(cls, tag: str = "", **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if tag:
+            if tag in cls.registry:
+                raise TypeError(f"The tag {tag} is used twice")
+            cls.tag = tag
+            cls.registry[tag] = cls
+
+    @computed_field(alias="type")  # type: ignore[prop-decorator]
+    @property
+    def tagged(self) -> str:
+        return self.tag
+
+    def dump(self) -> Json:
+        return self.model_dump(mode="json", by_alias=True)
+
+
+class Player(Record):
+    id: Id
+    name: str
+    bot: bool = False
+
+
+class Upload(Record):
+    """A file that a player sent."""
+
+    filename: str
+    data: bytes

@@ -1,0 +1,64 @@
+"""Taking a step back. The log keeps it, and so do its dice."""
+
+from typing import Any
+
+from bot.core.commands import Command
+from bot.core.consent import require_consent
+from bot.core.events import Step
+from bot.core.happenings import Reused, Rolled, Settled, Undone
+from bot.core.play import Play
+from bot.core.refusals import Illegal
+from bot.core.replay import state_without, undone_in
+from bot.core.seats import seated_side
+from bot.core.table import Roll, Table
+from bot.core.text import listed
+
+
+class Undo(Command, tag="undo"):
+    def needs_history(self, table: Table[Any]) -> bool:
+        return True
+
+    def decide(self, play: Play[Any]) -> None:
+        seated_side(play)
+        sides = play.table.sides_of(play.actor.id)
+        steps = [Step.model_validate(stored) for stored in play.history]
+        undone = undone_in(steps)
+        moves = [step for step in steps if step.number not in undone and step.moves()]
+        own = next((step for step in reversed(moves) if step.side in sides), None)
+        if own is None:
+            raise Illegal("Your side has no step to take back. Dice from /roll always stand.")
+        taken, topics = _with_what_followed(own, [step for step in moves if step.number > own.number])
+        for step in taken:
+            for event in step.moves():
+                if event.final:
+                    raise Illegal(f"Step {step.number} cannot be undone: {event.final}")
+        numbers = tuple(step.number for step in taken)
+        kept = _rolls_used(taken, steps)
+        answered = any(isinstance(event, Settled) for step in taken for event in step.events)
+        if kept or answered or any(step.side not in sides for step in taken):
+            dice = ", keeping the dice for when it is played again" if kept else ""
+            plural = "s" if len(numbers) > 1 else ""
+            require_consent(play, f"take back step{plural} {listed(numbers)}{dice}", topic=topics[0])
+        play.record(Undone(steps=numbers, touched=topics, kept=kept))
+        play.table.state = state_without(play.game, steps, undone | set(numbers))
+
+
+def _with_what_followed(own: Step, later: list[Step]) -> tuple[list[Step], tuple[str, ...]]:
+    """Return the step and those that build on it, with their topics. Other topics' steps stand."""
+    taken: list[Step] = []
+    topics: dict[str, None] = {}
+    everything = False
+    for step in [own, *later]:
+        touched = dict.fromkeys(topic for event in step.moves() for topic in event.topics)
+        sweeping = any(event.closes_all for event in step.moves())
+        if step is own or everything or sweeping or topics.keys() & touched:
+            taken.append(step)
+            topics |= touched
+            everything |= sweeping
+    return taken, tuple(topics) or ("",)
+
+
+def _rolls_used(taken: list[Step], steps: list[Step]) -> tuple[Roll, ...]:
+    used = {event.number for step in taken for event in step.events if isinstance(event, Rolled | Reused)}
+    rolled = (event for step in steps for event in step.events if isinstance(event, Rolled))
+    return tuple(Roll(**dict(event)) for event in rolled if event.number in used)

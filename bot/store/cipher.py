@@ -1,0 +1,53 @@
+"""Encryption at rest, so that browsing the database or sharing a backup spoils nothing."""
+
+import hashlib
+import os
+import secrets
+from pathlib import Path
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+from bot.store.errors import StoreError
+
+MIN_KEY_LENGTH = 16
+_NONCE = 12
+
+
+class Cipher:
+    """Each payload is bound to its `place`, so that rows cannot be swapped."""
+
+    def __init__(self, key: str) -> None:
+        if len(key) < MIN_KEY_LENGTH:
+            raise StoreError(f"The key is too short: it needs {MIN_KEY_LENGTH} or more random characters.")
+        self._aes = AESGCM(hashlib.sha256(key.encode()).digest())
+
+    def encrypt(self, plain: bytes, place: str) -> bytes:
+        nonce = os.urandom(_NONCE)
+        return nonce + self._aes.encrypt(nonce, plain, place.encode())
+
+    def decrypt(self, payload: bytes, place: str) -> bytes:
+        try:
+            return self._aes.decrypt(payload[:_NONCE], payload[_NONCE:], place.encode())
+        except (InvalidTag, ValueError, TypeError):
+            raise StoreError("A stored record is corrupt. Put a backup back with `picket restore`.") from None
+
+
+def find_key(key_file: Path, given: str | None, *, may_create: bool) -> str:
+    """Return PICKET_KEY, or else the key file's text. A new key would orphan an existing database."""
+    if given:
+        return given.strip()
+    if key_file.exists():
+        return key_file.read_text(encoding="utf-8-sig", errors="replace").strip()
+    if not may_create:
+        raise StoreError(
+            f"The database's key is missing. Put {key_file} back, or set PICKET_KEY. "
+            "No new key was made, since it could not read the games."
+        )
+    key, unfinished = secrets.token_hex(32), key_file.with_suffix(".new")
+    with open(unfinished, "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+        file.write(key + "\n")
+        file.flush()
+        os.fsync(file.fileno())
+    unfinished.replace(key_file)
+    return key

@@ -1,0 +1,129 @@
+"""The one connection, and the folder that holds its file."""
+
+import sqlite3
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import aiosqlite
+from filelock import BaseFileLock, FileLock, Timeout
+
+from bot.store import migrations
+from bot.store.cipher import Cipher, find_key
+from bot.store.errors import StoreError, explain
+
+T = TypeVar("T")
+
+# Short enough that a locked database is reported within Discord's 3 seconds.
+BUSY_SECONDS = 1.5
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+
+    @property
+    def database(self) -> Path:
+        return self.path / "picket.db"
+
+    @property
+    def key_file(self) -> Path:
+        return self.path / "picket.key"
+
+    def claim(self) -> BaseFileLock:
+        """Keep every other process off this data until the lock is released."""
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = FileLock(self.path.resolve() / "picket.lock", is_singleton=True, thread_local=False)
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            raise StoreError(f"Another Picket is already running on {self.path}. Stop it first.") from None
+        return lock
+
+    def cipher(self, key: str | None, *, may_create: bool = False) -> Cipher:
+        return Cipher(find_key(self.key_file, key, may_create=may_create and not self.database.exists()))
+
+
+class _Connection(aiosqlite.Connection):
+    async def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        """Do all of `work` in one trip to the connection's thread, so that no other work can interleave."""
+        result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
+        return result
+
+
+class Database:
+    def __init__(self, connection: _Connection, cipher: Cipher, lock: BaseFileLock) -> None:
+        self._connection, self._lock = connection, lock
+        self.cipher = cipher
+
+    @classmethod
+    async def open(cls, folder: Folder, key: str | None) -> "Database":
+        lock = None
+        try:
+            lock = folder.claim()
+            cipher = folder.cipher(key, may_create=True)
+            connection = _Connection(lambda: _connect(folder.database, cipher), iter_chunk_size=64)
+            await connection
+        except BaseException as error:
+            if lock:
+                lock.release()
+            if isinstance(error, sqlite3.Error):
+                raise explain(error) from None
+            if isinstance(error, OSError):
+                raise StoreError(f"The data folder {folder.path} cannot be used: {error.strerror}.") from None
+            raise
+        return cls(connection, cipher, lock)
+
+    async def close(self) -> None:
+        try:
+            await self._connection.close()
+        finally:
+            self._lock.release()
+
+    async def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        try:
+            return await self._connection.run(work)
+        except sqlite3.Error as error:
+            raise explain(error) from None
+
+    async def write(self, work: Callable[[sqlite3.Connection], T], *, durable: bool = True) -> T:
+        """Run one transaction. One that is not durable survives a crash, but perhaps not a power cut."""
+
+        def transact(connection: sqlite3.Connection) -> T:
+            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            with connection:
+                connection.execute("BEGIN IMMEDIATE")
+                return work(connection)
+
+        return await self.read(transact)
+
+    async def rows(self, sql: str, *values: object) -> list[Any]:
+        return await self.read(lambda connection: connection.execute(sql, values).fetchall())
+
+    async def change(self, sql: str, *values: object, durable: bool = True) -> int:
+        """Run one statement, and return how many rows it changed."""
+        return await self.write(lambda connection: connection.execute(sql, values).rowcount, durable=durable)
+
+    async def scrub(self) -> bool:
+        """Rid the files of deleted rows. Return False if another program's read kept some in the WAL."""
+
+        def rewrite(connection: sqlite3.Connection) -> bool:
+            connection.execute("PRAGMA synchronous = FULL")
+            connection.execute("VACUUM")
+            return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+        return await self.read(rewrite)
+
+
+def _connect(path: Path, cipher: Cipher) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+    try:
+        version = migrations.check(connection, cipher)
+        for pragma in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON", "foreign_keys = ON"):
+            connection.execute(f"PRAGMA {pragma}")
+        migrations.migrate(connection, cipher, version, path)
+    except BaseException:
+        connection.close()
+        raise
+    return connection

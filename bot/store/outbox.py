@@ -1,0 +1,66 @@
+"""Public posts that are committed but not yet delivered, and the cards that they became."""
+
+import json
+import sqlite3
+from collections.abc import Sequence
+
+from bot.store.database import Database
+from bot.store.games import Address
+
+
+class Outbox:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def waiting(self) -> list[tuple[Address, bool]]:
+        """Return each game with something to deliver, and whether that is parked."""
+        rows = await self._database.rows(
+            "SELECT id, guild, channel, kind, parked FROM"
+            " (SELECT game, max(parked) AS parked FROM outbox GROUP BY game) CROSS JOIN games ON id = game"
+        )
+        return [(Address(*row[:4]), bool(row[4])) for row in rows]
+
+    async def park(self, game: int) -> None:
+        await self._database.change("UPDATE outbox SET parked = 1 WHERE game = ?", game, durable=False)
+
+    async def delivered(
+        self,
+        game: int,
+        step: int,
+        part: int,
+        *,
+        closes: Sequence[int],
+        card: tuple[int, int] | None,
+        vault: bytes | None = None,
+    ) -> list[int]:
+        """Strike a post off, keep the message and topic of its `card`, and return the messages it outdates."""
+
+        def write(connection: sqlite3.Connection) -> list[int]:
+            execute = connection.execute
+            execute("DELETE FROM outbox WHERE game = ? AND step = ? AND part = ?", [game, step, part])
+            live = "game = ? AND outdated = 0 AND topic IN (SELECT value FROM json_each(?))"
+            values = [game, json.dumps(closes)]
+            outdated = [message for (message,) in execute(f"SELECT message FROM cards WHERE {live}", values)]
+            if outdated:
+                execute(f"UPDATE OR REPLACE cards SET outdated = 1 WHERE {live}", values)
+            if card:
+                execute("REPLACE INTO cards VALUES (?, ?, ?, 0)", [game, *card])
+            if vault:
+                payload = self._database.cipher.encrypt(vault, f"vault {game}")
+                execute("UPDATE games SET vault = ? WHERE id = ?", [payload, game])
+            return outdated
+
+        # Losing this only repeats a post.
+        return await self._database.write(write, durable=False)
+
+    async def cards(self, game: int) -> list[int]:
+        return [row[0] for row in await self._database.rows("SELECT message FROM cards WHERE game = ?", game)]
+
+    async def outdated_cards(self) -> list[tuple[int, int, int]]:
+        """Return the game, channel and message of each card that should lose its buttons."""
+        sql = "SELECT game, channel, message FROM cards CROSS JOIN games ON id = game WHERE outdated"
+        return await self._database.rows(sql)
+
+    async def forget_cards(self, cards: Sequence[tuple[int, int]]) -> None:
+        sql = "DELETE FROM cards WHERE game = ? AND outdated = 1 AND message = ?"
+        await self._database.write(lambda connection: connection.executemany(sql, cards).rowcount, durable=False)

@@ -1,0 +1,51 @@
+"""How long things are kept."""
+
+import sqlite3
+from collections.abc import Collection
+
+from bot.store.database import Database
+from bot.store.games import Address
+
+KEEP_SECONDS = 30 * 24 * 3600
+
+
+class Retention:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def left(self, guild: int, now: float) -> None:
+        await self._database.change("INSERT OR IGNORE INTO departed VALUES (?, ?)", guild, now)
+
+    async def joined(self, guild: int) -> None:
+        await self._database.change("DELETE FROM departed WHERE guild = ?", guild)
+
+    async def reconcile(self, present: Collection[int], now: float) -> None:
+        """Catch up with the guilds that removed or added the bot while it was down."""
+
+        def write(connection: sqlite3.Connection) -> None:
+            known = connection.execute("SELECT DISTINCT guild FROM games").fetchall()
+            gone = [(guild, now) for (guild,) in known if guild not in present]
+            back = [row for row in connection.execute("SELECT guild FROM departed").fetchall() if row[0] in present]
+            connection.executemany("INSERT OR IGNORE INTO departed VALUES (?, ?)", gone)
+            connection.executemany("DELETE FROM departed WHERE guild = ?", back)
+
+        await self._database.write(write, durable=False)
+
+    async def tidy(self, now: float) -> list[Address]:
+        """Erase old drafts and notes, and the games of guilds long gone. Return those games."""
+
+        def write(connection: sqlite3.Connection) -> list[Address]:
+            old, theirs = [now - KEEP_SECONDS], "guild IN (SELECT guild FROM departed WHERE since <= ?)"
+            games = connection.execute(f"SELECT id, guild, channel, kind FROM games WHERE {theirs}", old).fetchall()
+            connection.execute(f"DELETE FROM games WHERE {theirs}", old)
+            connection.execute("DELETE FROM departed WHERE since <= ?", old)
+            connection.execute("DELETE FROM notes WHERE saved <= ?", old)
+            connection.execute("DELETE FROM drafts WHERE saved <= ?", old)
+            return [Address(*row) for row in games]
+
+        erased = await self._database.write(write)
+        if erased:
+            await self._database.scrub()
+        else:
+            await self._database.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+        return erased

@@ -1,0 +1,80 @@
+-- Every payload and vault is AES-GCM ciphertext. Ids, kinds and times are not.
+
+CREATE TABLE key_check (payload BLOB NOT NULL);
+
+CREATE TABLE games (
+    id INTEGER PRIMARY KEY,
+    guild INTEGER NOT NULL,
+    channel INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    live INTEGER NOT NULL,
+    remind_at REAL,
+    vault BLOB NOT NULL
+);
+CREATE UNIQUE INDEX one_live_game ON games (channel, kind) WHERE live;
+CREATE INDEX games_by_channel ON games (channel);
+CREATE INDEX games_by_guild ON games (guild, live);
+CREATE INDEX games_by_reminder ON games (remind_at) WHERE remind_at IS NOT NULL;
+
+CREATE TABLE steps (
+    cause INTEGER PRIMARY KEY, -- the interaction, which so takes effect at most once
+    game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    payload BLOB NOT NULL,
+    UNIQUE (game, number)
+);
+
+-- Disposable: one written by another version is ignored.
+CREATE TABLE snapshots (
+    game INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    version TEXT NOT NULL,
+    payload BLOB NOT NULL
+);
+
+CREATE TABLE outbox (
+    game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    step INTEGER NOT NULL,
+    part INTEGER NOT NULL,
+    parked INTEGER NOT NULL DEFAULT 0, -- refused by Discord: it waits for an interaction in the channel
+    payload BLOB NOT NULL,
+    PRIMARY KEY (game, step, part)
+) WITHOUT ROWID;
+
+-- Public messages that still have buttons.
+CREATE TABLE cards (
+    game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    message INTEGER NOT NULL,
+    topic INTEGER NOT NULL,
+    outdated INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (game, outdated, message)
+) WITHOUT ROWID;
+CREATE INDEX outdated_cards ON cards (outdated) WHERE outdated;
+
+-- What the buttons of a private reply do.
+CREATE TABLE notes (
+    id INTEGER PRIMARY KEY,
+    game INTEGER REFERENCES games ON DELETE CASCADE,
+    saved REAL NOT NULL,
+    payload BLOB NOT NULL
+);
+CREATE INDEX notes_by_game ON notes (game);
+
+-- What a player sent outside any game.
+CREATE TABLE drafts (
+    player INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    saved REAL NOT NULL,
+    payload BLOB NOT NULL,
+    PRIMARY KEY (player, name)
+);
+
+-- Games that wait for a player's direct message.
+CREATE TABLE inbox (
+    game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    player INTEGER NOT NULL,
+    PRIMARY KEY (game, player)
+) WITHOUT ROWID;
+CREATE INDEX inbox_by_player ON inbox (player);
+
+CREATE TABLE departed (guild INTEGER PRIMARY KEY, since REAL NOT NULL);
