@@ -14,6 +14,7 @@ _PLAIN = {
     0x3001: ", ",
     0x060C: ",",
 }
+_COLOURS = re.compile(r"\x1b\[[\d;]{0,20}m")  # from a terminal, or an ansi code block
 _KEYCAPS = re.compile(r"((?:\d\ufe0f?\u20e3){1,3})")
 _FENCE = re.compile(r"```(?:(?:te?xt|csv|tsv|md|markdown|ya?ml|ini|ansi|diff|fix|css|js|py)\s*$)?", re.I)
 _LEAD = re.compile(r"(?:[ \t]|[•◦▪▫‣⁃●○■□·►▶]|(?:>{1,3}|-#|#{1,3}|[-–—*+.]|\[ \])(?= )|-(?=[^\W\d]))*+")
@@ -24,7 +25,7 @@ _LONE_PIPE = re.compile(r"(?<!\|)\|(?!\|)")
 
 def lines_of(text: str) -> list[str]:
     """Return every line, blank ones too, so that they can be counted as the player counts them."""
-    text = re.sub(r"\r\r\n|\r\n?", "\n", scrub(text)).translate(_PLAIN)
+    text = re.sub(r"\r\r\n|\r\n?", "\n", scrub(_COLOURS.sub("", text))).translate(_PLAIN)
     return _KEYCAPS.sub(lambda keys: re.sub(r"\D", "", keys[0]) + ") ", text).split("\n")
 
 

@@ -9,7 +9,7 @@ from bot.cordon.sheet.lines import Line, Tally
 from bot.cordon.sheet.notes import Said, describe, read_notes
 
 _COUNTS = ["one", "two", "three", "four", "five", "six"]
-_HOW_MANY = rf"(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)})"
+_HOW_MANY = rf"(?P<count>\d{{1,3}}|(?a:{'|'.join(_COUNTS)}))"
 _SEVERAL = [
     re.compile(pattern, re.I)
     for pattern in (
@@ -117,4 +117,4 @@ def _add(line: Line, said: Said, tally: Tally) -> None:
 
 
 def _figure(count: str) -> int:
-    return int(count) if count.isdecimal() else _COUNTS.index(count.casefold().replace("ı", "i")) + 1
+    return int(count) if count.isdecimal() else _COUNTS.index(count.lower()) + 1

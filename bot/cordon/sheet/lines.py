@@ -11,6 +11,7 @@ from bot.core.text import shorten
 # A quoted name at its limit with every note. Nothing longer reaches the patterns.
 MAX_TEXT = 2 * MAX_NAME + 100
 MAX_LINES = 600
+MAX_CHARACTERS = MAX_MARKERS * MAX_TEXT
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Tally:
             return
         if len(self.markers) == MAX_MARKERS:
             raise Malformed(TOO_MANY)
+        if said.aside:
+            self.skip(Line(line.line, said.aside), "a fake is announced with no name")
         self.markers.append(
             Entry(
                 number=number,

@@ -15,7 +15,8 @@ CONCEALED = "concealed|concealment|getarnt|verdeckt|dissimulée?|ocult[oa]|ukryt
 _OUT = r"out[- ]of[- ]command|ooc|o\.o\.c\.?|(?:lone|independent|detached) team"
 # Phrases that are a note wherever they stand. Each is tried after its own negation.
 _ANYWHERE = re.compile(
-    rf"(?<![\w'’])(?:(?P<unsure>(?:maybe|partly|partially|half|semi)[- ](?:{CONCEALED})|(?:{CONCEALED})\?(?! ?\w))"
+    rf"(?<![\w'’])(?:(?P<unsure>(?:maybe|partly|partially|half|semi)[- ](?:{CONCEALED})"
+    rf"|(?:{CONCEALED})\?(?! ?\w))"
     rf"|(?P<open>(?:not|no|non|un|never|without|isn['’]?t|nicht|не)[- ]?(?:in )?(?:{CONCEALED})|in the open"
     rf"|(?:{CONCEALED}) ?[-:=?]? ?(?:no|n|false|none)(?= ?(?:$|[,;)\]\0])))"
     rf"|(?P<concealed>(?:in |is )?(?:{CONCEALED})(?: ?[-:=?]? ?(?:yes|y|true)\b)?)"
@@ -46,6 +47,7 @@ class Said:
     concealed: bool | None = None
     position: Position | None = None
     problem: str = ""  # follows "line 3 "
+    aside: str = ""  # what else a fake's line says
 
     @property
     def noted(self) -> bool:
@@ -101,11 +103,14 @@ def _describe(text: str, named: bool) -> Said:
     name = _closed_up(_PART.sub(alone, _ANYWHERE.sub(anywhere, text)))
     if has_name and NOTHING.fullmatch(_words(name)):
         notes.add("fake")
+        name = ""
     _refuse_doubts(notes)
     kinds: list[Kind] = ["fake", "team", "platoon"]
     kind = next((kind for kind in kinds if kind in notes), None)
     concealed = True if "concealed" in notes else False if "open" in notes else None
-    return Said("" if kind == "fake" else name, kind, concealed, position)
+    if kind == "fake":
+        return Said("", kind, concealed, position, aside=name if _words(name) else "")
+    return Said(name, kind, concealed, position)
 
 
 def _words(text: str) -> str:

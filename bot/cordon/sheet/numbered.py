@@ -23,7 +23,10 @@ class Numbered:
 def find_numbers(lines: Sequence[Line]) -> list[Numbered] | None:
     """Return each line with its marker numbers, or None if the lines are no numbered sheet."""
     firsts = [None if line.said else leading(line.text) for line in lines]
-    lasts = [None if line.said or words.TOTAL.match(line.text) else trailing(line.text) for line in lines]
+    lasts = [
+        None if line.said or (first and first.sure) or words.TOTAL.match(line.text) else trailing(line.text)
+        for line, first in zip(lines, firsts, strict=True)
+    ]
     sure = [n for way in firsts + lasts if way and way.sure for n in way.numbers]
     sure += [n for line in lines for n in line.numbers]
     by_first, by_last = _convincing(lines, firsts), _convincing(lines, lasts)

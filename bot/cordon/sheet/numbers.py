@@ -17,7 +17,8 @@ _SEVERAL = rf"{_ONE}(?:(?:{_TO}|{_AND}){_ONE}){{1,99}}"
 MARK = r"(?:[-=]+>|[:=)\]→|]|\.\)|[-–—]+(?= )|(?<= )[-–—]+|[–—]|[.,;](?= |$))"
 ORDINAL = re.compile(r" ?(?:\w{0,20}(?:zug|kompanie|batterie)|gruppe|staffel|kp|pluton|joukkue)\b", re.I)
 _MEASURE = re.compile(
-    r""" ?-?(?:[x×](?![^\W\d])|(?:[cm]m|мм|pdrs?|pounders?|pr|inch|tons?|cwt|pts?|points|cal|[ap]m)\b|["”″%])"""
+    r""" ?-?(?:[x×](?![^\W\d])|(?:[cm]m|мм|pdrs?|pounders?|pr|inch|tons?|cwt|pts?|points|cal|[ap]m)\b"""
+    r"""|["”″%])"""
     r"| (?:platoons|batteries|sections|troops|of)\b| [^,:(]{1,40} (?:platoons|batteries)\b",
     re.I,
 )
@@ -31,6 +32,8 @@ _TRAILING = re.compile(
     rf"(?P<numbers>{_SEVERAL}|{_ONE})[)\].]?(?P<after>$|(?:, | ?[(\[@]| [-–—] | (?=[^\W\d])).*)",
     re.I,
 )
+_NOT_A_WORD = re.compile(r"\W")
+_TAIL = 120
 
 
 @dataclass(frozen=True)
@@ -75,12 +78,16 @@ def leading(text: str) -> Numbering | None:
 
 
 def trailing(text: str) -> Numbering | None:
-    for found in filter(None, (_TRAILING.match(text, at.start()) for at in re.finditer(r"\W", text))):
+    starts = (at.start() for at in _NOT_A_WORD.finditer(text, max(0, len(text) - _TAIL)))
+    matches = list(filter(None, (_TRAILING.match(text, start) for start in starts)))
+    # A long list of numbers matches at each of them, and only its start matters.
+    del matches[3:-4]
+    for found in matches:
         name, after = text[: found.start()], found["after"]
         numbers = expand(found["numbers"])
         if not numbers or not name.strip() or (after and not _only_notes(after)):
             continue
-        if re.search(r"(?:@|\bat)[\d .,(]*$", name[-20:]):
+        if found["bare"] and re.search(r"(?:@|\bat)[\d .,(]*$", name[-20:]):
             continue
         # With only a space before it, a number is part of the name: "PaK 40".
         if found["bare"] and not found["label"] and "," not in found["bare"]:
@@ -107,6 +114,10 @@ def expand(text: str) -> tuple[int, ...]:
 
 def number_cell(cell: str) -> tuple[int, ...]:
     """Return the numbers in a cell that holds nothing else."""
-    cell = re.sub(r"^(\d+)(?:\.0+|,00?)$", r"\1", cell.lstrip("'"))
+    cell = cell.lstrip("'")
+    # A spreadsheet's number format may show 7 as 7.00 or 7.0E+00.
+    if re.fullmatch(r"\d{1,3}[.,]0+|\d(?:\.\d+)?[eE]\+?0*[0-2]", cell):
+        figure = float(cell.replace(",", "."))
+        return (int(figure),) if figure.is_integer() else ()
     found = re.fullmatch(rf"(?:{LABEL}|m|no\.? ?|\()?({_SEVERAL}|{_ONE})[.:)]?", cell, re.I)
     return expand(found[1]) if found else ()

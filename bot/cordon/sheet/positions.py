@@ -13,8 +13,8 @@ def _pair(decimal: str, between: str) -> str:
     return rf"(?:x ?[=:] ?)?{figure}(?:{between})(?:y ?[=:] ?)?{figure}(?![.,]?\d|\w)"
 
 
-# A comma is a decimal one only when something else divides x from y.
-_PAIRS = [_pair(r"\.", " ?, ?"), _pair("[.,]", " ?[;/x×] ?|,? ")]
+# A comma is a decimal one only when something else divides x from y, and no words follow.
+_PAIRS = [_pair("[.,]", " ?[;/x×] ?|,? ") + r"(?! (?!concealed)\w)", _pair(r"\.", " ?[,;/x×] ?| ")]
 _PLACES = [
     re.compile(rf"(?:@|\b(?:at|pos|position):?(?= )) ?(?P<open>\()?{pair}(?(open)\){_UNIT})", re.I)
     for pair in _PAIRS

@@ -7,14 +7,15 @@ from itertools import groupby
 
 from bot.cordon.sheet import words
 from bot.cordon.sheet.army import read_army
-from bot.cordon.sheet.checks import TOO_MANY, check, marker_problems, name_too_long
-from bot.cordon.sheet.entries import Reading
-from bot.cordon.sheet.lines import MAX_LINES, MAX_TEXT, Line, Tally
+from bot.cordon.sheet.checks import check, marker_problems, name_too_long
+from bot.cordon.sheet.entries import MAX_MARKERS, Reading
+from bot.cordon.sheet.headings import find_headers
+from bot.cordon.sheet.lines import MAX_CHARACTERS, MAX_LINES, MAX_TEXT, Line, Tally
 from bot.cordon.sheet.notes import describe
 from bot.cordon.sheet.numbered import find_numbers, read_numbered
 from bot.cordon.sheet.numbers import leading
 from bot.cordon.sheet.splitting import split_markers
-from bot.cordon.sheet.tables import bare_lines, headed_lines, sheet_header
+from bot.cordon.sheet.tables import bare_lines, headed_lines
 from bot.core.refusals import Malformed
 from bot.core.text import counted, listed, quoted
 from bot.reading import Row, read_rows
@@ -25,7 +26,9 @@ _HOW = (
     "or an army list with no numbers."
 )
 _STRUCK = re.compile(r"~~[^~]+~~")
-_TOO_LONG = f"{TOO_MANY} Picket reads at most {MAX_LINES} lines."
+_TOO_LONG = (
+    f"that has more than {MAX_LINES} lines. Send only the sheet itself, with at most {MAX_MARKERS} markers."
+)
 
 
 def read_sheet(source: str | bytes, filename: str = "", *, fakes: int | None = None) -> Reading:
@@ -34,6 +37,8 @@ def read_sheet(source: str | bytes, filename: str = "", *, fakes: int | None = N
         rows = read_rows(source, filename)
         if len(rows) > MAX_LINES:
             raise Malformed(_TOO_LONG)
+        if sum(len(row.text) for row in rows) > MAX_CHARACTERS:
+            raise Malformed(f"that has more than {MAX_CHARACTERS:,} characters. Send only the sheet itself.")
     except Malformed as refusal:
         return Reading(problems=(str(refusal),))
     if not rows:
@@ -46,7 +51,11 @@ def read_sheet(source: str | bytes, filename: str = "", *, fakes: int | None = N
 def _best_page(pages: list[list[Row]], readings: list[Reading]) -> Reading:
     """Return the worksheet that holds the sheet, with the others as skipped."""
     ranks = [
-        (bool(reading.markers) and not reading.army_list, any(map(sheet_header, page)), not reading.problems)
+        (
+            bool(reading.markers) and not reading.army_list,
+            reading.army_list and bool(find_headers(page)),
+            bool(reading.markers),
+        )
         for page, reading in zip(pages, readings, strict=True)
     ]
     best = readings[ranks.index(max(ranks))]
@@ -85,7 +94,7 @@ def _read_page(rows: Sequence[Row], fakes: int | None) -> Reading:
         problems[MAX_PROBLEMS - 1 :] = [f"and {len(problems) - MAX_PROBLEMS + 1} more problems."]
     return Reading(
         markers=tuple(markers),
-        skipped=tuple(sorted(tally.skipped, key=lambda skipped: skipped.line)),
+        skipped=tuple(sorted(dict.fromkeys(tally.skipped), key=lambda skipped: skipped.line)),
         problems=tuple(problems),
         army_list=numbered is None and bool(markers),
     )
@@ -97,8 +106,15 @@ def _lines(rows: Sequence[Row], tally: Tally) -> list[Line]:
     for row in rows:
         if row.cells[1:] and max(map(len, row.cells)) > MAX_TEXT:
             raise Malformed(name_too_long(row.line))
-    headers = [(index, header) for index, row in enumerate(rows) if (header := sheet_header(row))]
-    if headers:
+    if len(rows) == 1:
+        # With no second row to line up with, headings were taken for a sentence.
+        cells = tuple(re.split(r" ?[,;] ?", rows[0].text[:MAX_TEXT]))
+        if any(
+            len(header.columns) > 1 and 0 in header.columns.values()
+            for _, header in find_headers([replace(rows[0], cells=cells)])
+        ):
+            raise Malformed("the sheet has column headings and no markers. Fill in a row for each marker.")
+    if headers := find_headers(rows):
         lines = []
         for row in rows[: headers[0][0]]:
             if (first := leading(row.text[:MAX_TEXT])) and first.sure and not words.TITLE.search(row.text):

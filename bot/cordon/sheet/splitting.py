@@ -21,11 +21,23 @@ _NUMBER = re.compile(
     r"(?: ?(?P<mark>[:=)\]]|[-–—.](?= ))|(?= ))",
     re.I,
 )
+# "... fakes: 7, 8" at the end of a line of markers.
+_ONE_LISTING = r"(?i:fakes|dummies|decoys|concealed): ?\d[-\d ,;&]*+"
+_LISTING = re.compile(rf"\b(?:{_ONE_LISTING})+$")
+_BEFORE_FAKE = re.compile(r" (?:fake|dumm|decoy)", re.I)
 _MOST = 4 * MAX_MARKERS
 
 
 def split_markers(text: str, taken: Collection[int], alone: bool) -> list[str]:
     """Return a line's markers. `taken` are the numbers that start lines; `alone` means the only line."""
+    if listing := _LISTING.search(text, max(0, len(text) - MAX_TEXT)):
+        before = _trimmed(text[: listing.start()])
+        if (first := leading(before[:MAX_TEXT])) and first.sure and first.rest:
+            return [*_split(before, taken, alone), *map(_trimmed, re.findall(_ONE_LISTING, listing[0]))]
+    return _split(text, taken, alone)
+
+
+def _split(text: str, taken: Collection[int], alone: bool) -> list[str]:
     masked = _ENCLOSED.sub(lambda found: f"({'_' * (len(found[0]) - 2)})", text)
     starts = _starts(text, masked, taken, alone)
     if starts[1:]:
@@ -46,34 +58,40 @@ def _starts(text: str, masked: str, taken: Collection[int], alone: bool) -> list
     bare = _style(opening) == ("", "")
     if bare and not (alone and not re.search("[,;]", masked) and re.search("(?i)fake|dummy|decoy", text)):
         return [0]
-    later = [f for f in found if f.start() > opening.start()]
-    alike = [
-        f
-        for f in later
-        if _style(f) == _style(opening) or (f["mark"] and _punctuated(masked, f.start(), ";"))
-    ]
+    alike = _alike(masked, opening, found)
     firsts = {int(f["first"]) for f in alike if f["numbers"] == f["first"]} | {int(opening["first"])}
     highest = max(taken, default=0) + len(alike) + 4
     starts, previous, end = [opening.start()], int(opening["first"]), opening.end()
     for candidate in alike:
         start, number = candidate.start(), int(candidate["first"])
-        after = text[candidate.end() : candidate.end() + 80]
         apart = bool(candidate["label"]) or _punctuated(masked, start, ",;|/)]")
         if not apart and "," in candidate["numbers"] and (number in firsts or number > highest):
             # In "PaK 40, 2: fake" the 40 belongs to the name.
             start = masked.index(",", start) + 1
             number, apart = int(re.findall(r"\d+", masked[start : candidate.end()])[0]), True
         likely = number == previous + 1 or (not bare and number <= highest)
-        if not (apart or (likely and number not in taken)) or not masked[end:start].strip(" ,"):
-            continue
-        if (candidate["mark"] == "." and ORDINAL.match(after)) or not read_notes(after).name + describe(
-            after
-        ).name:
-            if describe(after).kind != "fake":
-                continue
-        starts.append(start)
-        previous, end = number, candidate.end()
+        if (apart or (likely and number not in taken)) and masked[end:start].strip(" ,"):
+            after = describe(text[candidate.end() : candidate.end() + 80].strip())
+            ordinal = candidate["mark"] == "." and ORDINAL.fullmatch(after.name.partition(":")[0])
+            if (after.name or after.kind == "fake") and not (ordinal and not apart):
+                starts.append(start)
+                previous, end = number, candidate.end()
     return [0, *starts] if starts[0] and starts[1:] else starts
+
+
+def _alike(masked: str, opening: re.Match[str], found: list[re.Match[str]]) -> list[re.Match[str]]:
+    """Return the later numbers that are written as the first is, or are set apart by punctuation."""
+    later = [f for f in found if f.start() > opening.start()]
+    apart = {f.start() for f in later if _punctuated(masked, f.start(), ",;")}
+    marked = {
+        f.start() for f in later if _style(f) == _style(opening) or (f.start() in apart and any(_style(f)))
+    }
+    numbers = {int(f["first"]) for f in later if f.start() in marked}
+    # A bare number may be a count, so it must fill a gap among the others.
+    gaps = {number - 1 for number in numbers} - numbers - {int(opening["first"])}
+    plain = {f.start() for f in later if int(f["first"]) in gaps or _BEFORE_FAKE.match(masked, f.end())}
+    kept = marked | (apart & plain)
+    return [f for f in later if f.start() in kept]
 
 
 def _style(found: re.Match[str]) -> tuple[str, str]:
@@ -82,16 +100,16 @@ def _style(found: re.Match[str]) -> tuple[str, str]:
 
 
 def _punctuated(text: str, at: int, marks: str) -> bool:
-    return text[max(0, at - 2) : at].rstrip().endswith(tuple(marks))
+    return text[max(0, at - 4) : at].rstrip(" -•").endswith(tuple(marks))
 
 
 def _trimmed(piece: str) -> str:
-    return piece.strip(" ,;|/").removesuffix(" and").removesuffix(".")
+    return piece.strip(" ,;|/-•").removesuffix(" and").removesuffix(".")
 
 
 def _split_list(text: str, masked: str) -> list[str]:
     """Split at semicolons or else commas. Notes and further numbers stay with what they follow."""
-    if is_talk(text):
+    if is_talk(text[:MAX_TEXT]):
         return [text]
     mark = ";" if ";" in masked else r"(?<!\d),|,(?!\d)| / "
     cuts = [0, *(found.end() for found in islice(re.finditer(mark, masked), _MOST)), len(text)]

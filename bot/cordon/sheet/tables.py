@@ -1,62 +1,31 @@
 """Rows with columns as lines: by their headings, or else by what the columns hold."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.cordon.sheet.lines import Line, Tally
-from bot.cordon.sheet.notes import CONCEALED, Said, describe, read_notes
+from bot.cordon.sheet.notes import Said, describe, read_notes
 from bot.cordon.sheet.numbers import number_cell
 from bot.cordon.sheet.words import NOTHING, TOTAL
 from bot.core.text import quoted
-from bot.reading import Header, Row, header_of, yes_no
+from bot.reading import Header, Row, yes_no
 
-_COLUMNS = {
-    "number": "marker,marker number,marker no,marker nr,marker #,marker id,markers,mkr,token,counter,number"
-    ",no,nr,num,#,id,nummer,numéro,маркер,номер",
-    "name": "name,unit name,platoon name,unit,units,platoon,platoons,contents,content,what,description,troops"
-    ",identity,einheit,zug,unité,nom,unidad,nombre,название,взвод,подразделение",
-    "kind": "type,kind,marker type,unit type,typ,art,tipo,тип",
-    "concealed": CONCEALED.replace("e?", "").replace("[oa]", "o").replace("|", ",")
-    + ",is concealed,conceal,conc,hidden,cover,in cover",
-    "team": "out of command,ooc,lone team,team,lone",
-    "fake": "fake,is fake,dummy,decoy",
-    "real": "real,is real",
-    "position": "position,pos,location,coordinates,coords,xy",
-    "x": "x",
-    "y": "y",
-    "count": "qty,quantity,count",
-}
-_SYNONYMS = {field: names.split(",") for field, names in _COLUMNS.items()}
+_PLACE = re.compile(r"[\d.]+, ?[\d.]+(?: ?(?:cm|in))?")
 _TICKS = {"concealed": ("concealed", ""), "team": ("team", ""), "fake": ("fake", ""), "real": ("", "fake")}
-
-
-def sheet_header(row: Row) -> Header | None:
-    header = header_of(row, _SYNONYMS)
-    if header is None and (lone := header_of(row, _SYNONYMS, least=1)):
-        # "Unit, Points" names one column that Picket knows, and "Platoon, 3 squads" is no header.
-        plain = len(row.cells) > 1 and not any(map(str.isdigit, row.text))
-        header = lone if plain and "name" in lone.columns else None
-    if header is None or not header.columns.keys() & {"name", "number"}:
-        return None
-    if any(number_cell(cell) for cell in row.cells):
-        return None
-    if "name" in header.columns:
-        return header
-    spare = [i for i, cell in enumerate(row.cells) if cell and i not in header.columns.values()]
-    columns = dict(header.columns)
-    if spare or "kind" in columns:
-        columns["name"] = spare[0] if spare else columns.pop("kind")
-    return Header(row, columns)
 
 
 def headed_lines(header: Header, rows: Sequence[Row], tally: Tally) -> list[Line]:
     lines = []
     unread: set[int] = set()
+    last = max((row.line for row in rows if any(map(_says_something, row.cells))), default=0)
     for row in rows:
         line = Line(row.line, row.text)
         cell = header.cell(row, "number")
         numbers = number_cell(cell)
-        if not numbers and TOTAL.match(row.text):
+        if row.line > last and not describe(header.cell(row, "name")).noted:
+            tally.skip(line, "an unused row")
+        elif not numbers and TOTAL.match(row.text):
             tally.skip(line, "a total")
         elif not numbers and cell == row.text:
             lines.append(line)
@@ -68,6 +37,10 @@ def headed_lines(header: Header, rows: Sequence[Row], tally: Tally) -> list[Line
         heading = header.row.cell(column) or f"column {column + 1}"
         tally.skip(Line(header.row.line, heading), "a column with something that Picket does not use")
     return lines
+
+
+def _says_something(cell: str) -> bool:
+    return yes_no(cell) is not False and not number_cell(cell)
 
 
 def _said(header: Header, row: Row, unread: set[int]) -> Said:
@@ -87,7 +60,8 @@ def _said(header: Header, row: Row, unread: set[int]) -> Said:
         notes.append(f"@ {place.lstrip('@ ')}")
     elif any(map(str.isalnum, place)):
         unread.add(header.columns.get("position", header.columns.get("x", 0)))
-    used = {column for field, column in header.columns.items() if field not in ("kind", "count")}
+    used = {column for field, column in header.columns.items() if field not in ("kind", "count", "notes")}
+    used |= {header.columns.get("name", -1)}
     for column, cell in enumerate(row.cells):
         if column in used or not cell:
             continue
@@ -102,8 +76,11 @@ def _said(header: Header, row: Row, unread: set[int]) -> Said:
     # "Platoon" is often just what the column was filled down with.
     kinds = [kind for kind in (named.kind, noted.kind) if kind]
     kind = min(kinds, key=["fake", "team", "platoon"].index, default=None)
-    count = header.cell(row, "count")
-    name = f"{count}x {named.name}" if count.isdecimal() and count != "1" and named.name else named.name
+    count, name = header.cell(row, "count"), named.name
+    if name.casefold() in ("platoon", "team") and header.columns.get("kind") == header.columns.get("name"):
+        name = ""
+    if name and count.isdecimal() and count != "1":
+        name = f"{count}x {name}"
     return Said(
         name if kind != "fake" and any(map(str.isalnum, name)) else "",
         kind,
@@ -125,6 +102,7 @@ def bare_lines(rows: Sequence[Row], tally: Tally) -> list[Line]:
     lines = []
     for row in rows:
         cells = [("concealed" if yes_no(c) else "") if i in ticks else c for i, c in enumerate(row.cells)]
+        cells[2:] = [f"@ {cell}" if _PLACE.fullmatch(cell) else cell for cell in cells[2:]]
         numbers = ", ".join(map(str, number_cell(row.cell(numbered[0])))) if numbered else ""
         text = ", ".join(cell for i, cell in enumerate(cells) if cell and not (numbers and i == numbered[0]))
         if numbers and numbered[0]:
