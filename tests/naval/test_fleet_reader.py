@@ -55,10 +55,22 @@ FORMS = {
     "commas": ", ".join(LINES),
     "title and bullets": "Home Fleet, turn 3\n- " + "\n- ".join(LINES),
     "numbered": "\n".join(f"{number}. {line}" for number, line in enumerate(LINES, 1)),
-    "any order": "box3 bb Hood\nbox 2 subs x2\nrange 5 CV Ark Royal (section 4)\nescort Exeter CA\nface-down TRS Queens in the 0 box\nCP: 13",
-    "commas within": "Hood, BB, box 3\n2 SUBs, box 2\nArk Royal, carrier, box 4, range 5\nExeter, CA, escort\nQueens, TRS, box 0, face down\n13 convoy points",
-    "headings": "Box 3:\nHood BB\nBox 2\n2xSUB\n## Box 4\nArk Royal CV range 5\nEscorts:\nExeter CA\nBox 0 (face down):\nQueens TRS\nBox 0:\n13CP",
-    "headings in a line": "Box 3: Hood BB Box 2: SUB, SUB; Box 4: Ark Royal CV range 5; Box 0: Exeter CA escort, Queens TRS fd, 13 CP",
+    "any order": (
+        "box3 bb Hood\nbox 2 subs x2\nrange 5 CV Ark Royal (section 4)\nescort"
+        " Exeter CA\nface-down TRS Queens in the 0 box\nCP: 13"
+    ),
+    "commas within": (
+        "Hood, BB, box 3\n2 SUBs, box 2\nArk Royal, carrier, box 4, range 5\nExeter,"
+        " CA, escort\nQueens, TRS, box 0, face down\n13 convoy points"
+    ),
+    "headings": (
+        "Box 3:\nHood BB\nBox 2\n2xSUB\n## Box 4\nArk Royal CV range 5\nEscorts:\nExeter"
+        " CA\nBox 0 (face down):\nQueens TRS\nBox 0:\n13CP"
+    ),
+    "headings in a line": (
+        "Box 3: Hood BB Box 2: SUB, SUB; Box 4: Ark Royal CV range 5; Box 0:"
+        " Exeter CA escort, Queens TRS fd, 13 CP"
+    ),
     "csv": table(",").encode(),
     "utf-16 tabs": table("\t").encode("utf-16"),
     "pipes": "Allied fleet\n" + "\n".join(f"|{line}|" for line in table("|").splitlines()),
@@ -108,6 +120,7 @@ def test_names(line, name):
         ("Kent CA box 2 escort", "box 0"),
         ("13 CP box 2", "box 0"),
         ("CP", "one figure"),
+        ("3x SUB box 2, Nelson", "no unit type"),
         ("Skua CVP box 3", "no carrier"),
         ("0x SUB box 1", "1 to 300"),
         ("300x SUB box 1", "300 units at most"),

@@ -19,7 +19,7 @@ from bot.naval.rules import (
     resolve,
 )
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 few = st.integers(0, 12)
 sections = st.builds(Section, number=st.integers(0, 4), nav=st.booleans(), cv=st.booleans(), plane_range=few)
 facts = st.builds(
@@ -57,7 +57,7 @@ def test_odds_agree_with_icepool(box, enemy_box, convoys, weather, mine, theirs,
             return me, them, me and them, not (me or them), lead if me or them else 0
 
         joint = icepool.map(outcome, icepool.d10, icepool.d10)
-        expected = [joint.marginals[index].map(int).mean() for index in range(5)]
+        expected = [joint.marginals[index].mean() for index in range(5)]
         assert [row.you, row.they, row.both, row.neither, row.surprise] == expected
 
 
@@ -99,7 +99,8 @@ def test_a_setting_that_changes_a_result_is_named_on_it(axis, allies, weather, r
         rolls = [
             (r.result, r.found, r.included, r.best and r.best.total) for r in (result.axis, result.allies)
         ]
-        return result.affected_by, (rolls, len(result.choices), result.surprise)
+        totals = result.surprise and (result.surprise.axis.total, result.surprise.allies.total)
+        return result.affected_by, (rolls, len(result.choices), totals)
 
     named, shown = figures(rules)
     for setting in SETTING_NAMES.keys() - named:

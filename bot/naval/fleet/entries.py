@@ -101,7 +101,7 @@ class Entry:
         if said.get("escort"):
             said.setdefault("section", 0)
         if "section" not in said:
-            raise Malformed("it has no box. Add one, as in box 3, or put it under a line such as Box 3:")
+            raise Malformed("it has no box. Add one, as in box 3, or put it under a line such as “Box 3:”")
         if said["type"] not in CARRIERS and said["type"] != "CVP":
             # Other aircraft have a range too, but it does nothing for a search.
             said.pop("plane_range", None)

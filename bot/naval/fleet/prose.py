@@ -75,7 +75,9 @@ def _continues(phrase: Phrase, piece: Phrase) -> bool:
         return False
     if piece.has(*_TYPES):
         return not phrase.has(*_TYPES) and not (piece.has(*_NAMES) and phrase.has(*_NAMES))
-    return not (piece.has(*_NAMES) and phrase.has(*_NAMES) and phrase.has(*_TYPES))
+    # "SUB, U-47, box 2" is one unit, but "SUB box 2, Nelson" is two.
+    whole = any(len(run) > 1 or run[0].says == "points" for run in phrase.runs if Phrase([run]).has(*_TYPES))
+    return not (piece.has(*_NAMES) and phrase.has(*_TYPES) and (whole or phrase.has(*_NAMES)))
 
 
 def _names_a_side(text: str) -> bool:

@@ -4,17 +4,18 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from bot.core.names import key
 from bot.core.refusals import Malformed
 from bot.core.text import listed, quoted
 from bot.naval.fleet.entries import Entry, Said
 from bot.naval.fleet.prose import Phrase, phrases_of, side_in
 from bot.naval.fleet.table import COLUMNS, entry_of, unread_columns
 from bot.naval.fleet.units import CARRIERS, MAX_NAME, MAX_UNITS, Fleet, Unit
-from bot.reading import Header, Row, header_of, key, read_rows
+from bot.reading import Header, Row, header_of, read_rows
 
 # Room for every unit with a heading and a comment, and a bound on the work that any file can cause.
 MAX_CHARACTERS = 60_000
-_ASIDE = re.compile(r"//|#(?![0-9])|(?:grand |sub)?totals?\b|notes?:|~~[^~]*~~$", re.I)
+_ASIDE = re.compile(r"//|#(?![0-9])|(?:grand |sub)?totals?\b|notes?:|~~[^~]*~~$|[-–—, ]+$", re.I)
 
 
 @dataclass(frozen=True)
@@ -127,7 +128,7 @@ class _Reader:
                 said.pop("type", None)
                 self._title(row, " ".join(entry.names))
             if entry.strays or "count" in said:
-                raise Malformed("a heading cannot hold that figure. Write, say, Box 3:")
+                raise Malformed("a heading cannot hold that figure. Write, say, “Box 3:”")
         # Only a box outlasts its heading, and not into one for escorts, which are always in 0.
         keeps_box = "section" in self.heading and not said.get("escort")
         self.heading = {"section": self.heading["section"], **said} if keeps_box else said

@@ -3,9 +3,10 @@
 from enum import StrEnum
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import ConfigDict
 
 import data
+from bot.core.records import Record
 
 Side = Literal["axis", "allies"]
 SIDES: tuple[Side, Side] = ("axis", "allies")
@@ -15,8 +16,9 @@ def enemy_of(side: Side) -> Side:
     return "allies" if side == "axis" else "axis"
 
 
-class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+class Frozen(Record):
+    # A misspelt fact must not pass for its default.
+    model_config = ConfigDict(extra="forbid")
 
 
 class Weather(StrEnum):
