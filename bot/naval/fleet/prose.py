@@ -9,7 +9,9 @@ from bot.naval.fleet.words import BOX, Word, words_of
 
 _NUMBERING = re.compile(r"^[0-9]{1,3}[.)] +")
 # A slash command has no line breaks, so "Box 2:" can start anywhere.
-_BREAK = re.compile(rf"[,;](?=(?:[^\"]*\"[^\"]*\")*[^\"]*$)| (?={BOX} ?[0-9] ?:)", re.I)
+_PIECE = re.compile(rf'(?:"[^"]{{1,200}}"|(?! {BOX} ?[0-9] ?:)[^,;])+', re.I)
+# More than any unit needs, and it keeps a line of nothing but commas cheap.
+_MAX_RUNS = 16
 _LABELLED = re.compile(rf"(?:{BOX}|range|rng) ?$", re.I)
 _NAMES, _TYPES = ("name", "quoted"), ("type", "kind", "points")
 
@@ -53,7 +55,7 @@ def phrases_of(line: str) -> list[Phrase]:
 
 
 def _pieces(line: str) -> Iterator[Phrase]:
-    for text in _BREAK.split(line):
+    for text in _PIECE.findall(line):
         before, colon, after = text.partition(":")
         if colon and not _LABELLED.search(before):
             start, rest = Phrase([list(words_of(before))], heading=True), Phrase([list(words_of(after))])
@@ -71,7 +73,7 @@ def _pieces(line: str) -> Iterator[Phrase]:
 
 
 def _continues(phrase: Phrase, piece: Phrase) -> bool:
-    if phrase.heading or piece.heading:
+    if phrase.heading or piece.heading or len(phrase.runs) >= _MAX_RUNS:
         return False
     if piece.has(*_TYPES):
         return not phrase.has(*_TYPES) and not (piece.has(*_NAMES) and phrase.has(*_NAMES))

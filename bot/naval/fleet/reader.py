@@ -14,7 +14,7 @@ from bot.naval.fleet.units import CARRIERS, MAX_NAME, MAX_UNITS, Fleet, Unit
 from bot.reading import Header, Row, header_of, read_rows
 
 # Room for every unit with a heading and a comment, and a bound on the work that any file can cause.
-MAX_CHARACTERS = 60_000
+MAX_CHARACTERS = 30_000
 _ASIDE = re.compile(r"//|#(?![0-9])|(?:grand |sub)?totals?\b|notes?:|~~[^~]*~~$|[-–—, ]+$", re.I)
 
 
