@@ -17,6 +17,8 @@ _QUOTED = re.compile(r'"[^"]*"')
 _NOT_COLUMNS = re.compile(r"@[-\d\s.,;(]*|(?<![\d,])\d{1,2},\d{1,2} ?[cm]m\b|\([^()]*\)")
 _NUMBERED_PROSE = re.compile(r"[\W_]{0,4}(?:[^\W\d]{1,9}\.? ?)?\d{1,3} ?(?:[:=)]|[-–—.] )\s*+[^\s,;|]")
 _PIPE = re.compile(r"(?<!\\)[|│]")
+_WIDE_GAP = re.compile(r"(?<=\S) {2,}+(?=\S)")
+_COLUMN_MARK = re.compile(r"[\t|│,;:]")
 _SAMPLE_LINES, _SAMPLE_WIDTH = 200, 1000
 
 
@@ -32,6 +34,10 @@ def text_rows(text: str) -> list[Row]:
     said = [index for index in filled if not _NOTHING.fullmatch(lines[index])]
     if len(said) > MAX_ROWS:
         raise too_long()
+    gaps = {len(_WIDE_GAP.findall(lines[index])) for index in said}
+    if said[1:] and len(gaps) == 1 and min(gaps) > 1 and not any(_COLUMN_MARK.search(lines[i]) for i in said):
+        # Columns lined up with spaces. An empty cell leaves no trace, so every row must be full.
+        lines = [_WIDE_GAP.sub("\t", line) for line in lines]
     if said and (declared := _DECLARED.fullmatch(lines[said[0]].strip(" "))):
         separator: str | None = declared[1]
         lines[said.pop(0)] = ""

@@ -96,7 +96,9 @@ def _is_part_of(above: Line, line: Line) -> bool:
 def _add(line: Line, said: Said, tally: Tally) -> None:
     count = 1
     fakes = _FAKES.fullmatch(line.text)
-    if fakes and describe(fakes["name"]).kind == "fake":
+    if said.kind == "fake" and re.match(r"[^\W\d][:.)] ", line.text):
+        said = Said(problem="has a letter for its marker. Give the markers numbers, as in “2: fake”.")
+    elif fakes and describe(fakes["name"]).kind == "fake":
         count, said = _figure(fakes["count"] or fakes["after"] or "1"), describe(fakes["name"])
     elif not said.name and said.kind != "fake" and read_notes(line.text).noted:
         said = Said(problem="has a note and no platoon. Put the note on the platoon's own line.")

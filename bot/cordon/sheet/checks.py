@@ -51,7 +51,8 @@ def marker_problems(entries: Sequence[Entry]) -> list[str]:
     for number, used in lines.items():
         if len(used) > 1:
             distinct = sorted(set(used))
-            where = f"on lines {listed(distinct)}" if distinct[1:] else f"more than once on line {used[0]}"
+            shown = [*distinct[:10], "more"] if distinct[10:] else distinct
+            where = f"on lines {listed(shown)}" if distinct[1:] else f"more than once on line {used[0]}"
             problems.append(f"marker {number} is used {where}. Give each marker its own number.")
     return list(dict.fromkeys(problems))
 

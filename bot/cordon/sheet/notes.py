@@ -16,6 +16,7 @@ _OUT = r"out[- ]of[- ]command|ooc|o\.o\.c\.?|(?:lone|independent|detached) team"
 # Phrases that are a note wherever they stand. Each is tried after its own negation.
 _ANYWHERE = re.compile(
     rf"(?<![\w'’])(?:(?P<unsure>(?:maybe|partly|partially|half|semi)[- ](?:{CONCEALED})"
+    rf"|(?:not|never|isn['’]?t|no(?= longer))(?! in concealment)(?: (?!but |and )\w+){{1,4}} (?:{CONCEALED})"
     rf"|(?:{CONCEALED})\?(?! ?\w))"
     rf"|(?P<open>(?:not|no|non|un|never|without|isn['’]?t|nicht|не)[- ]?(?:in )?(?:{CONCEALED})|in the open"
     rf"|(?:{CONCEALED}) ?[-:=?]? ?(?:no|n|false|none)(?= ?(?:$|[,;)\]\0])))"
@@ -121,6 +122,7 @@ def _words(text: str) -> str:
 
 def _closed_up(text: str) -> str:
     if "\0" in text:
+        text = re.sub(rf"\0(?:{_JOINT}*+\0)++", "\0", text)
         text = _EMPTY_BRACKETS.sub("\0", _GAP.sub("", text))
         text = re.sub(r"([,;])(?: ?\0 ?[,;])+", r"\1", _GAP.sub("", text))
         text = re.sub(r" ?\0(?=[,;:])", "", text).replace("\0", " ")

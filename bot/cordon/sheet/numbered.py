@@ -9,7 +9,7 @@ from bot.cordon.sheet.checks import fakes_due
 from bot.cordon.sheet.entries import MAX_NUMBER
 from bot.cordon.sheet.lines import Line, Tally
 from bot.cordon.sheet.notes import Said, describe, read_notes
-from bot.cordon.sheet.numbers import Numbering, leading, number_cell, trailing
+from bot.cordon.sheet.numbers import Numbering, leading, trailing
 from bot.core.text import quoted
 
 
@@ -146,7 +146,7 @@ def _unnumbered(item: Numbered, above: Line | None, gaps: bool, tally: Tally) ->
 def _is_amendment(item: Numbered) -> bool:
     """Return whether the line is like "Concealed: 1, 2, 7"."""
     said = item.said
-    return said.noted and not said.name and said.kind != "fake" and not number_cell(item.line.text[:1])
+    return said.noted and not said.name and said.kind != "fake"
 
 
 def _amend(item: Numbered, tally: Tally) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.cordon.sheet.entries import MAX_MARKERS
 from bot.cordon.sheet.notes import describe
-from bot.cordon.sheet.words import is_talk
+from bot.cordon.sheet.words import FAKE, NOTHING, is_talk
 
 LABEL = r"(?:(?:markers?|mkr|token|counter|маркер)\.? ?(?:#|no\.? ?)?|[#№] ?)"
 # "M10" is also a tank destroyer, and "No. 4" a commando.
@@ -14,7 +14,7 @@ _TO = r" ?(?:[-–—]|\.\.|\bto\b) ?"
 _AND = r"(?:, ?and | ?[,&+/] ?| and | )"
 _ONE = r"#?\d{1,3}(?!\d)"
 _SEVERAL = rf"{_ONE}(?:(?:{_TO}|{_AND}){_ONE}){{1,99}}"
-MARK = r"(?:[-=]+>|[:=)\]→|]|\.\)|[-–—]+(?= )|(?<= )[-–—]+|[–—]|[.,;](?= |$))"
+MARK = r"(?:[-=]+>|[:=)\]→|]|\.\)|[-–—]+(?= )|(?<= )[-–—]+|[–—]|[.,;](?= |$)|(?<= )(?-i:is|are)(?= ))"
 ORDINAL = re.compile(r" ?(?:\w{0,20}(?:zug|kompanie|batterie)|gruppe|staffel|kp|pluton|joukkue)\b", re.I)
 _MEASURE = re.compile(
     r""" ?-?(?:[x×](?![^\W\d])|(?:[cm]m|мм|pdrs?|pounders?|pr|inch|tons?|cwt|pts?|points|cal|[ap]m)\b"""
@@ -50,7 +50,7 @@ def leading(text: str) -> Numbering | None:
     if several := _LEADING_SEVERAL.match(text):
         rest, numbers = text[several.end() :].strip(), expand(several["numbers"])
         listed = several["mark"] and not re.search(r"\d \d", several["numbers"])
-        if numbers and (listed or describe(rest).kind == "fake"):
+        if numbers and (listed or _starts_as_fake(rest)):
             return Numbering(numbers, rest, sure=True)
     found = _LEADING.match(text)
     if not found:
@@ -66,6 +66,7 @@ def leading(text: str) -> Numbering | None:
     if mark:
         ordinal = mark == "." and not found["label"] and bool(ORDINAL.match(rest))
         sure = not ordinal and not found["weak"] and mark != ","
+        sure = sure and not (mark.isalpha() and not found["label"])
         return Numbering(number, rest.lstrip(" :=").removeprefix("- "), sure, ordinal)
     if not found["label"] and _MEASURE.match(rest):
         return None
@@ -75,6 +76,10 @@ def leading(text: str) -> Numbering | None:
         ordinal = bool(re.match(r" (?:platoon|troop|section|battery|commando|взвод)\b", rest, re.I))
         return Numbering(number, rest.strip(), bool(found["label"]), ordinal)
     return None
+
+
+def _starts_as_fake(text: str) -> bool:
+    return bool(FAKE.match(text) or NOTHING.match(text)) and describe(text).kind == "fake"
 
 
 def trailing(text: str) -> Numbering | None:

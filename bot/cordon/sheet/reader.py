@@ -13,7 +13,7 @@ from bot.cordon.sheet.headings import find_headers
 from bot.cordon.sheet.lines import MAX_CHARACTERS, MAX_LINES, MAX_TEXT, Line, Tally
 from bot.cordon.sheet.notes import describe
 from bot.cordon.sheet.numbered import find_numbers, read_numbered
-from bot.cordon.sheet.numbers import leading
+from bot.cordon.sheet.numbers import leading, number_cell
 from bot.cordon.sheet.splitting import split_markers
 from bot.cordon.sheet.tables import bare_lines, headed_lines
 from bot.core.refusals import Malformed
@@ -106,7 +106,7 @@ def _lines(rows: Sequence[Row], tally: Tally) -> list[Line]:
     for row in rows:
         if row.cells[1:] and max(map(len, row.cells)) > MAX_TEXT:
             raise Malformed(name_too_long(row.line))
-    if len(rows) == 1:
+    if len(rows) == 1 and not rows[0].text.startswith('"'):
         # With no second row to line up with, headings were taken for a sentence.
         cells = tuple(re.split(r" ?[,;] ?", rows[0].text[:MAX_TEXT]))
         if any(
@@ -133,6 +133,11 @@ def _lines(rows: Sequence[Row], tally: Tally) -> list[Line]:
 
 
 def _one_to_a_line(lines: list[Line]) -> list[Line]:
+    tops, bottoms = lines[::2], lines[1::2]
+    if len(tops) == len(bottoms) > 1 and all(number_cell(top.text[:MAX_TEXT]) for top in tops):
+        # A table copied from a web page arrives a cell to a line.
+        pairs = zip(tops, bottoms, strict=True)
+        lines = [replace(top, text=f"{top.text.rstrip(':.)')}: {bottom.text}") for top, bottom in pairs]
     taken = {n for line in lines if (first := leading(line.text[:MAX_TEXT])) for n in first.numbers}
     split: list[Line] = []
     for line in lines:

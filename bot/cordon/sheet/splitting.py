@@ -70,7 +70,9 @@ def _starts(text: str, masked: str, taken: Collection[int], alone: bool) -> list
             start = masked.index(",", start) + 1
             number, apart = int(re.findall(r"\d+", masked[start : candidate.end()])[0]), True
         likely = number == previous + 1 or (not bare and number <= highest)
-        if (apart or (likely and number not in taken)) and masked[end:start].strip(" ,"):
+        # "Pioneers, 2 - 3 squads" starts no marker if another line is marker 2.
+        wanted = (apart or likely) if number not in taken else apart and _style(candidate) == _style(opening)
+        if wanted and masked[end:start].strip(" ,"):
             after = describe(text[candidate.end() : candidate.end() + 80].strip())
             ordinal = candidate["mark"] == "." and ORDINAL.fullmatch(after.name.partition(":")[0])
             if (after.name or after.kind == "fake") and not (ordinal and not apart):

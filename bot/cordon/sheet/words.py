@@ -46,7 +46,7 @@ TOTAL = re.compile(
 _TALK = re.compile(
     r"^\W{0,3}(?:hi|hey|hello|hiya|yo|hallo|hola|bonjour|привет|thanks?|thx|cheers|ok|okay|yes|no$|help|sorry"
     r"|good (?:luck|morning|evening|game)|how|what|where|why|who|when|can|here(?:['’]?s| is| are)|sent from"
-    r"|lol|test)\b|^[/!][a-z]|^https?:|\?$"
+    r"|lol|test(?:ing)?$)\b|^[/!][a-z]|^https?:|\?$"
     r"|^(?:my|our|we|it|that|this)\b.*\b(?:is|are|was)\b"
     r"|\b(?:you|please|i['’]m|i['’]ll|i (?:am|have|want|need|will|don))\b",
     re.I,
