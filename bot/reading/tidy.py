@@ -26,7 +26,9 @@ _LONE_PIPE = re.compile(r"(?<!\|)\|(?!\|)")
 def lines_of(text: str) -> list[str]:
     """Return every line, blank ones too, so that they can be counted as the player counts them."""
     text = re.sub(r"\r\r\n|\r\n?", "\n", scrub(_COLOURS.sub("", text))).translate(_PLAIN)
-    return _KEYCAPS.sub(lambda keys: re.sub(r"\D", "", keys[0]) + ") ", text).split("\n")
+    return (
+        _KEYCAPS.sub(lambda keys: re.sub(r"\D", "", keys[0]) + ") ", text).replace("\u20e3", "").split("\n")
+    )
 
 
 def unwrap(line: str) -> str:

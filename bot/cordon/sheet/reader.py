@@ -152,7 +152,7 @@ def _unstruck(row: Row, tally: Tally) -> Row | None:
     if not (struck := _STRUCK.findall(row.text)):
         return row
     tally.skip(Line(row.line, " ".join(struck)), "struck out")
-    cells = tuple(" ".join(_STRUCK.sub("", cell).split()) for cell in row.cells)
+    cells = tuple(" ".join(_STRUCK.sub("", cell).replace("~~", "").split()) for cell in row.cells)
     text = ", ".join(filter(None, cells))
     return replace(row, cells=cells, text=text) if any(map(str.isalpha, _STRUCK.sub("", row.text))) else None
 
@@ -161,7 +161,9 @@ def _is_chat(lines: Sequence[Line]) -> bool:
     if any(line.said or words.is_unit(line.text) or words.is_hq(line.text) for line in lines):
         return False
     rest = [
-        line.text for line in lines if not words.is_talk(line.text) or describe(line.text).kind == "platoon"
+        line.text
+        for line in lines
+        if not words.is_talk(line.text) or describe(line.text).kind in ("platoon", "team")
     ]
     if any(describe(text).noted or words.FORMATION.search(text) for text in rest):
         return False
