@@ -21,7 +21,12 @@ class ConsentAsked(Exception):
 
 
 def require_consent(
-    play: Play[Any], summary: str, *, of: str | None = None, opens_sheet: bool = False, topic: str | None = None
+    play: Play[Any],
+    summary: str,
+    *,
+    of: str | None = None,
+    opens_sheet: bool = False,
+    topic: str | None = None,
 ) -> None:
     """Return only if the other side agrees. Call it before rolling, or recording any game event.
 
@@ -90,7 +95,8 @@ class Settle(Command, tag="settle"):
         except Refusal:
             # The refusal, like any note, was worded for the side that asked, so it is not passed on.
             raise Illegal(
-                "The game has moved on since that was asked, so nothing changed. Decline it, and they can ask again."
+                "The game has moved on since that was asked, so nothing changed. "
+                "Decline it, and they can ask again."
             ) from None
 
 
@@ -104,9 +110,14 @@ def consent_prompt(game: Game[Any], table: Table[Any]) -> Prompt:
         number = proposal.number
         which = f" {number}" if len(proposals) > 1 else ""
         yes, no = Settle(number=number, agree=True), Settle(number=number, agree=False)
-        offers += [Offer(f"yes{number}", f"Agree{which}", yes, tone="go"), Offer(f"no{number}", f"Decline{which}", no)]
+        offers += [
+            Offer(f"yes{number}", f"Agree{which}", yes, tone="go"),
+            Offer(f"no{number}", f"Decline{which}", no),
+        ]
     waiting = [f"Request {proposal.number}: {shorten(proposal.summary, 300)}." for proposal in proposals]
     # A lone request that is also the latest has just been spelled out on its card.
     fresh = len(proposals) == 1 and proposals[0].number == table.proposed
-    text = lines(*([] if fresh else waiting), f"Waiting for {listed(game.sides[side] for side in awaited)} to agree.")
+    text = lines(
+        *([] if fresh else waiting), f"Waiting for {listed(game.sides[side] for side in awaited)} to agree."
+    )
     return Prompt(text, awaited, tuple(offers))

@@ -53,7 +53,8 @@ class Forget(_Stop, tag="forget"):
             require_consent(play, "erase this game and its whole log for good")
             if not (play.agreed or self.sure):
                 raise Question(
-                    f"Erase this {play.game.title} game and its whole log for good? /game export keeps a copy.",
+                    f"Erase this {play.game.title} game and its whole log for good? "
+                    "/game export keeps a copy.",
                     Offer("yes", "Erase it", Forget(sure=True), tone="danger"),
                 )
         play.erase = True

@@ -57,7 +57,7 @@ class FreeRolled(TableEvent, tag="free_rolled"):
 
 class FreeRoll(Command, tag="roll"):
     dice: str = Field(max_length=100)
-    need: int | None = Field(None, ge=1, le=MAX_FACES + MAX_MODIFIER)
+    need: int | None = Field(default=None, ge=1, le=MAX_FACES + MAX_MODIFIER)
     reason: str = ""
 
     def decide(self, play: Play[Any]) -> None:
@@ -68,5 +68,7 @@ class FreeRoll(Command, tag="roll"):
         dice = tuple(play.roll("/roll", faces, count, side=side))
         reason = one_line(self.reason)
         play.record(
-            FreeRolled(by=play.actor.name, faces=faces, dice=dice, modifier=modifier, need=self.need, reason=reason)
+            FreeRolled(
+                by=play.actor.name, faces=faces, dice=dice, modifier=modifier, need=self.need, reason=reason
+            )
         )

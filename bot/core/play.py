@@ -56,6 +56,10 @@ class Play(Generic[S]):
     events: list[Event] = field(default_factory=list)
     vault_changed: bool = False
     erase: bool = False
+    caller: int = field(init=False)  # stays whoever caused the step when `actor` becomes the one who asked
+
+    def __post_init__(self) -> None:
+        self.caller = self.actor.id
 
     @property
     def state(self) -> S:
@@ -71,7 +75,7 @@ class Play(Generic[S]):
             number=self.table.steps + 1,
             cause=self.cause,
             at=self.at.replace(microsecond=0),
-            player=self.actor.id or None,
+            player=self.caller or None,
             side=self.side,
             events=self.events,
         )

@@ -1,6 +1,6 @@
 """Nudging the side that a game waits for."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any, ClassVar
 
 from pydantic import Field
@@ -32,7 +32,7 @@ class Reminded(TableEvent, tag="reminded"):
 
 
 class Remind(Command, tag="remind"):
-    hours: float = Field(24, ge=0, le=24 * 30, allow_inf_nan=False)
+    hours: float = Field(default=24, ge=0, le=24 * 30, allow_inf_nan=False)
 
     def decide(self, play: Play[Any]) -> None:
         seated_side(play)
@@ -50,8 +50,8 @@ class Nudge(Command, tag="nudge"):
             play.record(Reminded(count=table.reminders + 1))
 
 
-def next_reminder(table: Table[Any], now: datetime) -> datetime | None:
+def next_reminder(table: Table[Any], now: datetime) -> float | None:
     """Return when to nudge if nothing happens after a step made now."""
     if table.ended or not table.remind_hours or table.reminders >= MAX_REMINDERS:
         return None
-    return now + timedelta(hours=table.remind_hours)
+    return now.timestamp() + 3600 * table.remind_hours

@@ -90,7 +90,9 @@ def _check_guard(game: Game[Any], table: Table[Any], player: int, side: str) -> 
         if player in table.trusted:
             raise Illegal(f"You have played {holder} and could see the sheet, so you cannot change sides.")
     elif player not in table.trusted and (player in table.barred or not table.seats[side]):
-        raise Illegal(f"The sheet is locked, so that seat is only for {holder} and newcomers whom they let in.")
+        raise Illegal(
+            f"The sheet is locked, so that seat is only for {holder} and newcomers whom they let in."
+        )
 
 
 def _unseat(play: Play[Any], player: int, side: str, by: Player | None = None) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import json
+import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -44,7 +45,12 @@ class Outcome:
     match: Match
     play: Play[Any]
     note: Note | None
-    remind_at: datetime | None
+    remind_at: float | None
+
+
+def own_cause() -> int:
+    """Return an id for a step that no interaction caused. Such a step rolls no dice."""
+    return secrets.randbits(62)
 
 
 def gist_of(command: Command) -> str:
@@ -95,8 +101,9 @@ class Referee:
                 owed = match.game.owed(table) if not table.ended else []
                 change.owed = owed if owed != before[0] else None
             if isinstance(command, Nudge) or (play.events and (before[1] or table.remind_hours)):
-                change.remind_at = (due and due.timestamp(),)
-            if play.vault_changed or (play.events and match.vault.late.pop(order.actor.id, None)):
+                change.remind_at = (due,)
+            moved_on = bool(play.events) and match.vault.late.pop(order.actor.id, None) is not None
+            if moved_on or play.vault_changed:
                 change.vault = match.vault.model_dump_json().encode()
             if not play.erase and (change.step or change.vault or change.remind_at or change.used_note):
                 await self.store.games.commit(change)

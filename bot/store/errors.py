@@ -7,7 +7,7 @@ _CAUSES = {
     "SQLITE_BUSY": "The database is locked by another program on the host. Close that program.",
     "SQLITE_LOCKED": "The database is locked by another program on the host. Close that program.",
     "SQLITE_CORRUPT": "The database is corrupt. Put a backup back with `picket restore`.",
-    "SQLITE_NOTADB": "The database is corrupt, or is not a database. Put a backup back with `picket restore`.",
+    "SQLITE_NOTADB": "The database is corrupt, or no database. Put a backup back with `picket restore`.",
     "SQLITE_READONLY": "The database cannot be written. Check who owns the data folder on the host.",
     "SQLITE_CANTOPEN": "The database cannot be opened. Check the data folder on the host, and who owns it.",
     "SQLITE_IOERR": "The host's disk is full or failing. Check it, then run `picket doctor`.",

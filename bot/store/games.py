@@ -62,7 +62,9 @@ class Games:
         return await self._addresses("live = ?", live)
 
     async def owed_by(self, player: int) -> list[Address]:
-        return await self._addresses("id IN (SELECT game FROM inbox WHERE player = ?) ORDER BY id DESC", player)
+        return await self._addresses(
+            "id IN (SELECT game FROM inbox WHERE player = ?) ORDER BY id DESC", player
+        )
 
     async def debtors(self) -> list[tuple[int, int]]:
         """Return each player who owes a direct message, with the oldest game that waits for it."""
@@ -71,12 +73,17 @@ class Games:
     async def reminders_due(self, now: float) -> list[Address]:
         return await self._addresses("remind_at <= ? ORDER BY remind_at", now)
 
-    async def next_reminder(self) -> float | None:
-        [(due,)] = await self._database.rows("SELECT min(remind_at) FROM games WHERE remind_at IS NOT NULL")
+    async def reminder_is_due(self, game: int, now: float) -> bool:
+        return bool(await self._addresses("id = ? AND remind_at <= ?", game, now))
+
+    async def next_reminder(self, after: float) -> float | None:
+        [(due,)] = await self._database.rows("SELECT min(remind_at) FROM games WHERE remind_at > ?", after)
         return None if due is None else float(due)
 
     async def count_live(self, guild: int) -> int:
-        [(count,)] = await self._database.rows("SELECT count(*) FROM games WHERE guild = ? AND live = 1", guild)
+        [(count,)] = await self._database.rows(
+            "SELECT count(*) FROM games WHERE guild = ? AND live = 1", guild
+        )
         return int(count)
 
     async def load(self, game: int, version: str | None) -> Stored | None:
@@ -88,7 +95,9 @@ class Games:
                 return None
             sql = "SELECT number, payload FROM snapshots WHERE game = ? AND version = ?"
             after, snapshot = connection.execute(sql, [game, version]).fetchone() or (0, None)
-            posts = connection.execute("SELECT payload FROM outbox WHERE game = ? ORDER BY step, part", [game])
+            posts = connection.execute(
+                "SELECT payload FROM outbox WHERE game = ? ORDER BY step, part", [game]
+            )
             return Stored(
                 self._cipher.decrypt(found[0], f"vault {game}"),
                 snapshot and self._cipher.decrypt(snapshot, f"snapshot {game} {after}"),
@@ -137,7 +146,9 @@ class Games:
             execute("UPDATE games SET remind_at = ? WHERE id = ?", [*change.remind_at, game])
         if change.owed is not None:
             execute("DELETE FROM inbox WHERE game = ?", [game])
-            connection.executemany("INSERT INTO inbox VALUES (?, ?)", [(game, player) for player in change.owed])
+            connection.executemany(
+                "INSERT INTO inbox VALUES (?, ?)", [(game, player) for player in change.owed]
+            )
         if change.used_note is not None:
             execute("DELETE FROM notes WHERE id = ?", [change.used_note])
 

@@ -33,7 +33,7 @@ class Outbox:
         card: tuple[int, int] | None,
         vault: bytes | None = None,
     ) -> list[int]:
-        """Strike a post off, keep the message and topic of its `card`, and return the messages it outdates."""
+        """Strike a post off, keep its `card` (message, topic), and return the messages it outdates."""
 
         def write(connection: sqlite3.Connection) -> list[int]:
             execute = connection.execute
@@ -63,4 +63,6 @@ class Outbox:
 
     async def forget_cards(self, cards: Sequence[tuple[int, int]]) -> None:
         sql = "DELETE FROM cards WHERE game = ? AND outdated = 1 AND message = ?"
-        await self._database.write(lambda connection: connection.executemany(sql, cards).rowcount, durable=False)
+        await self._database.write(
+            lambda connection: connection.executemany(sql, cards).rowcount, durable=False
+        )

@@ -27,7 +27,9 @@ class Drafts:
         await self._database.change("REPLACE INTO drafts VALUES (?, ?, ?, ?)", player, name, now, sealed)
 
     async def get(self, player: int, name: str) -> bytes | None:
-        rows = await self._database.rows("SELECT payload FROM drafts WHERE player = ? AND name = ?", player, name)
+        rows = await self._database.rows(
+            "SELECT payload FROM drafts WHERE player = ? AND name = ?", player, name
+        )
         return self._database.cipher.decrypt(rows[0][0], f"draft {player} {name}") if rows else None
 
     async def drop(self, player: int, name: str) -> None:

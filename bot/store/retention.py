@@ -25,7 +25,11 @@ class Retention:
         def write(connection: sqlite3.Connection) -> None:
             known = connection.execute("SELECT DISTINCT guild FROM games").fetchall()
             gone = [(guild, now) for (guild,) in known if guild not in present]
-            back = [row for row in connection.execute("SELECT guild FROM departed").fetchall() if row[0] in present]
+            back = [
+                row
+                for row in connection.execute("SELECT guild FROM departed").fetchall()
+                if row[0] in present
+            ]
             connection.executemany("INSERT OR IGNORE INTO departed VALUES (?, ?)", gone)
             connection.executemany("DELETE FROM departed WHERE guild = ?", back)
 
@@ -36,7 +40,9 @@ class Retention:
 
         def write(connection: sqlite3.Connection) -> list[Address]:
             old, theirs = [now - KEEP_SECONDS], "guild IN (SELECT guild FROM departed WHERE since <= ?)"
-            games = connection.execute(f"SELECT id, guild, channel, kind FROM games WHERE {theirs}", old).fetchall()
+            games = connection.execute(
+                f"SELECT id, guild, channel, kind FROM games WHERE {theirs}", old
+            ).fetchall()
             connection.execute(f"DELETE FROM games WHERE {theirs}", old)
             connection.execute("DELETE FROM departed WHERE since <= ?", old)
             connection.execute("DELETE FROM notes WHERE saved <= ?", old)

@@ -1,0 +1,83 @@
+"""Wiring: hands the games to the referee and the referee to the cogs."""
+
+import secrets
+from types import ModuleType
+from typing import Any
+
+import discord
+from discord.ext import commands
+
+import cogs.cordon
+import cogs.naval
+import cogs.shared
+from bot.core.play import Chance
+from bot.referee.limits import Pace
+from bot.referee.referee import Referee
+from bot.settings import Settings
+from bot.store.database import Database, Folder
+from bot.store.store import Store
+from cogs.kit.cards import compose
+from cogs.kit.desk import Desk
+from cogs.kit.front import Front
+
+__all__ = ["create_bot"]
+
+# A game is a package with a FRONT and its COGS.
+GAMES: tuple[ModuleType, ...] = tuple(game for game in (cogs.naval, cogs.cordon) if hasattr(game, "FRONT"))
+
+
+def fronts() -> dict[str, Front[Any]]:
+    return {game.FRONT.kind: game.FRONT for game in GAMES}
+
+
+async def open_referee(settings: Settings, chance: Chance | None = None) -> Referee:
+    store = Store(await Database.open(Folder(settings.data_dir), settings.key_text))
+    chance = chance or secrets.SystemRandom()
+    # Looked up at each call, so that a simulator's clock is followed.
+    return Referee(store, fronts(), compose, chance, lambda: discord.utils.utcnow(), settings.max_games)
+
+
+class Picket(commands.AutoShardedBot):
+    def __init__(self, settings: Settings, chance: Chance | None = None) -> None:
+        super().__init__(
+            commands.when_mentioned,
+            help_command=None,
+            intents=discord.Intents(guilds=True, dm_messages=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            shard_count=settings.shards,
+            max_messages=None,
+        )
+        self.settings, self._chance = settings, chance
+        self.desk: Desk | None = None
+
+    async def setup_hook(self) -> None:
+        referee = await open_referee(self.settings, self._chance)
+        self.desk = Desk(self, referee, fronts(), Pace(self.settings.max_commands))
+        try:
+            for package in (*GAMES, cogs.shared):
+                for cog in package.COGS:
+                    await self.add_cog(cog(self.desk), override=True)
+            await self.tree.sync()
+        except BaseException:
+            await self.release()
+            raise
+
+    async def on_message(self, message: discord.Message) -> None:
+        """There are no prefix commands."""
+
+    async def release(self) -> None:
+        """Finish what is under way and close the database."""
+        desk, self.desk = self.desk, None
+        if desk:
+            await desk.close()
+            await desk.store.database.close()
+
+    async def close(self) -> None:
+        await self.release()
+        if self.loop is not discord.client._loop:  # discord.py cannot close a sharded bot that never started
+            await super().close()
+
+
+def create_bot() -> commands.AutoShardedBot:
+    """Return the bot, configured from the environment and not yet connected. It needs no token."""
+    return Picket(Settings())

@@ -1,0 +1,179 @@
+"""Checking an export: its dice against their seeds, and each event against the game before it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from bot.core import happenings as h
+from bot.core.dice import Die, derive, seal_of
+from bot.core.events import Event, GameEvent, Step
+from bot.core.export import FORMAT, VERSION, fingerprints
+from bot.core.free_roll import MAX_DICE, MAX_FACES
+from bot.core.game import Game
+from bot.core.records import Json, Record
+from bot.core.refusals import Broken, Refusal
+from bot.core.replay import state_without, undone_in
+from bot.core.table import Roll
+
+
+class Export(Record):
+    game: int
+    kind: str
+    fingerprint: str
+    steps: list[Json]
+
+
+@dataclass
+class Report:
+    title: str
+    game: int
+    steps: int
+    rolls: int = 0
+    seals: list[str] = field(default_factory=list)  # to compare with the channel
+
+
+def read_export(document: object) -> Export:
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise Broken("That is not a Picket export. Use the .json file from /game export.")
+    if document.get("version") != VERSION:
+        raise Broken(f"This Picket reads exports of version {VERSION}, and that one is not. Upgrade Picket.")
+    try:
+        return Export.model_validate(document)
+    except ValidationError as error:
+        raise Broken(f"The export is malformed at {_where(error)}.") from None
+
+
+def verify(export: Export, games: Mapping[str, Game[Any]]) -> Report:
+    """Return what was checked, or raise Broken with the first thing that fails."""
+    if export.kind not in games:
+        raise Broken("The export is of a game that this version of Picket does not know.")
+    audit = _Audit(games[export.kind], export)
+    prints = list(fingerprints(export.game, export.kind, export.steps))
+    for number, stored in enumerate(export.steps, 1):
+        try:
+            audit.check(number, Step.model_validate(stored), prints[number - 1])
+        except ValidationError as error:
+            raise Broken(f"Step {number} is malformed at {_where(error)}.") from None
+        except Broken as fault:
+            raise Broken(f"Step {number}: {fault}") from None
+        except (Refusal, LookupError, ValueError, TypeError, AttributeError, AssertionError, StopIteration):
+            raise Broken(f"Step {number} cannot follow from the steps before it.") from None
+    if audit.sealed:
+        raise Broken(f"Roll {audit.sealed[0][0].number} cannot be checked: its seed is never opened.")
+    if not export.steps or prints[-1] != export.fingerprint:
+        raise Broken("The fingerprint does not match the steps: the file has been changed.")
+    return audit.report
+
+
+def check_extends(later: Export, earlier: Export) -> None:
+    """Raise Broken unless an earlier export of the game is the start of a later one."""
+    if (later.game, later.kind) != (earlier.game, earlier.kind):
+        raise Broken("The two exports are of different games.")
+    for number, step in enumerate(earlier.steps, 1):
+        if number > len(later.steps):
+            raise Broken(
+                f"Step {number} of the earlier export is missing. Or are the files the wrong way round?"
+            )
+        if later.steps[number - 1] != step:
+            raise Broken(f"History was rewritten: step {number} differs from the earlier export.")
+
+
+def _where(error: ValidationError) -> str:
+    fault = error.errors()[0]
+    return f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}"
+
+
+def _dice_in(value: object) -> Iterator[Die]:
+    if isinstance(value, Die):
+        yield value
+    elif isinstance(value, BaseModel | dict | list | tuple):
+        inner = vars(value) if isinstance(value, BaseModel) else value
+        for item in inner.values() if isinstance(inner, dict) else inner:
+            yield from _dice_in(item)
+
+
+class _Audit:
+    def __init__(self, game: Game[Any], export: Export) -> None:
+        self.report = Report(game.title, export.game, len(export.steps))
+        self.sealed: list[tuple[Roll, int]] = []  # rolls, with their causes, whose seed is yet to open
+        self._game, self._table = game, game.new_table(export.game)
+        self._steps: list[Step] = []
+        self._causes: set[int] = set()
+        self._rolls: dict[int, Roll] = {}
+        self._seal: str | None = None
+
+    def check(self, number: int, step: Step, fingerprint: str) -> None:
+        if step.number != number:
+            raise Broken(f"it is numbered {step.number}, so a step was dropped, added or moved.")
+        if step.cause in self._causes:
+            raise Broken("its interaction has already caused an earlier step.")
+        self._causes.add(step.cause)
+        self._steps.append(step)
+        for event in step.events:
+            self._check_dice(event, step)
+            if isinstance(event, GameEvent) and (seal := event.audit(self._table)):
+                self.report.seals.append(f"Step {number}: {seal}")
+            if isinstance(event, h.Exported):
+                if event.fingerprint != fingerprint:
+                    raise Broken("the steps before it do not match the fingerprint that it posted.")
+                self.report.seals.append(f"Step {number}: fingerprint {fingerprint}")
+            self._table.apply(event, step.cause)
+            if isinstance(event, h.Undone):
+                self._check_undone(event)
+        self._check_cited(step)
+
+    def _check_dice(self, event: Event, step: Step) -> None:
+        table = self._table
+        if isinstance(event, h.SeedSealed):
+            if self._seal is not None:
+                raise Broken("a new seed is sealed before the last was opened.")
+            self._seal = event.seal
+            self.report.seals.append(f"Step {step.number}: dice seal {event.seal}")
+        elif isinstance(event, h.Rolled):
+            if event.number != table.rolls + 1:
+                raise Broken(f"roll {event.number} stands where roll {table.rolls + 1} should.")
+            if self._seal is None or not (1 <= len(event.dice) <= MAX_DICE and 2 <= event.faces <= MAX_FACES):
+                raise Broken(f"roll {event.number} has no sealed seed, or impossible dice.")
+            attempt = (event.purpose, event.side, event.faces, len(event.dice))
+            if any((r.purpose, r.side, r.faces, len(r.dice)) == attempt for r in table.spare):
+                raise Broken(f"roll {event.number} rolls an undone attempt again.")
+            self._rolls[event.number] = event
+            self.sealed.append((event, step.cause))
+        elif isinstance(event, h.Reused) and all(roll.number != event.number for roll in table.spare):
+            raise Broken(f"roll {event.number} is used again, but was never undone.")
+        elif isinstance(event, h.SeedOpened):
+            self._open(event)
+
+    def _open(self, event: h.SeedOpened) -> None:
+        seed = bytes.fromhex(event.seed)
+        if seal_of(seed) != self._seal:
+            raise Broken("the opened seed is not the one that was sealed.")
+        for roll, cause in self.sealed:
+            for index, face in enumerate(roll.dice):
+                if face != (true := derive(seed, self._table.id, roll.number, index, cause, roll.faces)):
+                    raise Broken(f"its seed gives {true} for roll {roll.number}, but the export says {face}.")
+        if event.rolls != self._table.rolls:
+            raise Broken(
+                f"the seed was opened after {event.rolls} rolls, but the export has {self._table.rolls}."
+            )
+        self.report.rolls += len(self.sealed)
+        self.sealed, self._seal = [], None
+
+    def _check_cited(self, step: Step) -> None:
+        cited = list(_dice_in(step.events))
+        for die in cited:
+            if die.roll not in self._rolls or die.face not in self._rolls[die.roll].dice:
+                raise Broken(f"it uses a {die.face} from roll {die.roll}, which shows no such die.")
+        for event in step.events:
+            if isinstance(event, h.Rolled | h.Reused):
+                dice = self._rolls[event.number].dice
+                used = tuple(die.face for die in cited if die.roll == event.number)
+                if used[: len(dice)] != dice:
+                    raise Broken(f"roll {event.number} is not used as it fell.")
+
+    def _check_undone(self, event: h.Undone) -> None:
+        if any(move.final for number in event.steps for move in self._steps[number - 1].moves()):
+            raise Broken("it undoes something that can never be undone.")
+        self._table.state = state_without(self._game, self._steps, undone_in(self._steps))

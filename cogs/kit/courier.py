@@ -1,0 +1,120 @@
+"""Delivers the outbox in order: through the reply where it can, and otherwise to the channel."""
+
+import asyncio
+import hashlib
+import logging
+from functools import partial
+from typing import Any
+
+import discord
+
+from bot.referee.match import Match
+from bot.referee.posts import Post
+from bot.referee.referee import Referee
+from bot.store.errors import StoreError
+from bot.store.games import Address
+from cogs.kit.chores import Chores
+from cogs.kit.message import render
+from cogs.kit.reply import SEND_SECONDS, UNSENT, Reply, why
+from cogs.kit.sweeper import Sweeper
+
+log = logging.getLogger(__name__)
+
+FIRST_RETRY_SECONDS = 6
+LONGEST_RETRY_SECONDS = 600
+_INVALID_BODY = 50035
+
+
+def _message(post: Post) -> dict[str, Any]:
+    return render(post.text, post.tail, rows=post.rows, ping=post.ping)
+
+
+class Courier:
+    def __init__(self, client: discord.Client, referee: Referee, chores: Chores) -> None:
+        self._client, self._referee, self._chores = client, referee, chores
+        self.sweeper = Sweeper(client, referee.store.outbox, chores)
+        self._parked: dict[int, set[Address]] = {}
+        self._waits: dict[int, float] = {}
+
+    async def resume(self) -> None:
+        for address, parked in await self._referee.store.outbox.waiting():
+            if parked:
+                self._parked.setdefault(address.channel, set()).add(address)
+            else:
+                self.wake(address)
+        await self.sweeper.resume()
+
+    def unpark(self, channel: int) -> set[Address]:
+        """Return the games that waited for an interaction in a channel. Wake them once it is served."""
+        return self._parked.pop(channel, set())
+
+    def wake(self, address: Address) -> None:
+        self._chores.start(partial(self._drain, address))
+
+    async def _drain(self, address: Address) -> None:
+        async with self._referee.shelf.lock(address.channel, address.kind):
+            if address in self._parked.get(address.channel, ()):
+                return
+            try:
+                match = await self._referee.shelf.load(address)
+            except StoreError:
+                self._retry(address)
+                raise
+            if match:
+                await self.to_channel(match, late=True)
+
+    async def through(self, reply: Reply, match: Match) -> None:
+        """Deliver as the answer to an interaction, which needs no permission. Hold the game's lock."""
+        while match.unsent:
+            message = await reply.public(_message(match.unsent[0]))
+            if reply.lost:
+                await self.to_channel(match, late=True)
+                return
+            await self._strike(match, message, late=False)
+
+    async def to_channel(self, match: Match, *, late: bool) -> bool:
+        """Deliver as plain messages, and return whether all went. Hold the game's lock."""
+        address = match.address
+        while match.unsent:
+            try:
+                async with asyncio.timeout(SEND_SECONDS):
+                    message = await self._send(address, match.unsent[0])
+            except UNSENT as error:
+                log.warning("A post for game %d is waiting: %s", address.game, why(error))
+                if isinstance(error, discord.HTTPException) and error.status in (400, 403, 404):
+                    self._parked.setdefault(address.channel, set()).add(address)
+                    await self._referee.store.outbox.park(address.game)
+                else:
+                    self._retry(address)
+                return False
+            await self._strike(match, message.id, late=late)
+        return True
+
+    async def _send(self, address: Address, post: Post) -> discord.Message:
+        channel = self._client.get_partial_messageable(address.channel, guild_id=address.guild)
+        nonce = hashlib.sha256(f"{address.game}:{post.step}:{post.part}".encode()).hexdigest()[:25]
+        try:
+            return await channel.send(**_message(post), nonce=nonce)
+        except discord.HTTPException as error:
+            if error.code != _INVALID_BODY:
+                raise
+        # A card that Discord will never take must not hold up the rest of its game.
+        log.error("Discord refused the form of step %d of game %d", post.step, address.game)
+        instead = (
+            f"Discord refused the card for step {post.step}. It is in /game log, and /game status goes on."
+        )
+        return await channel.send(**render(instead), nonce=nonce)
+
+    def _retry(self, address: Address) -> None:
+        wait = self._waits.get(address.game, FIRST_RETRY_SECONDS)
+        self._waits[address.game] = min(2 * wait, LONGEST_RETRY_SECONDS)
+        self._chores.later(("post", address.game), wait, partial(self._drain, address))
+
+    async def _strike(self, match: Match, message: int | None, *, late: bool) -> None:
+        game, channel = match.address.game, match.address.channel
+        self._waits.pop(game, None)
+        try:
+            self.sweeper.add(game, channel, await self._referee.delivered(match, message, late=late))
+        except StoreError as error:
+            # The step is committed and shown, so this is no failure of the command.
+            log.warning("A post for game %d may be repeated: %s", game, error)

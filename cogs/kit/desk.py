@@ -1,0 +1,238 @@
+"""Where every command, button and direct message is served: lock, run, announce, and refuse."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import discord
+
+from bot.core.commands import Command
+from bot.core.offers import Note, Offer, Question
+from bot.core.refusals import Illegal, Refusal, Stale
+from bot.core.text import lines
+from bot.referee.limits import Pace
+from bot.referee.match import Match
+from bot.referee.referee import Order, Outcome, Referee, gist_of
+from bot.store.errors import AlreadyApplied, StoreError
+from bot.store.games import Address
+from cogs.kit import notes
+from cogs.kit.alarm import Alarm
+from cogs.kit.chores import Chores
+from cogs.kit.courier import Courier
+from cogs.kit.front import Front
+from cogs.kit.inputs import from_options
+from cogs.kit.message import render
+from cogs.kit.reply import InteractionReply, Reply
+
+log = logging.getLogger(__name__)
+
+NOWHERE = Address(0, 0, 0, "")
+_REMEMBERED_CAUSES = 5000
+
+
+class Desk:
+    def __init__(
+        self, client: discord.Client, referee: Referee, fronts: Mapping[str, Front[Any]], pace: Pace
+    ) -> None:
+        self.client, self.referee, self.fronts = client, referee, fronts
+        self.store, self.shelf = referee.store, referee.shelf
+        self.chores = Chores()
+        self.courier = Courier(client, referee, self.chores)
+        self.alarm = Alarm(referee, self.courier, self.chores)
+        self._pace = pace
+        self._causes: dict[int, None] = {}
+        self._serving: set[asyncio.Task[Any]] = set()
+        self._closing = False
+
+    async def run(self, interaction: discord.Interaction, command: type[Command], /, **options: Any) -> None:
+        """Serve a slash command on the channel's live game. Options left as None are not passed."""
+        async with self.serving(interaction) as reply:
+            place = self.place(reply, command.kind or "")
+            await self.submit(reply, place, command.parse(await from_options(options)))
+
+    @staticmethod
+    def place(reply: Reply, kind: str) -> Address:
+        """Return the address that stands for whichever game of a kind is live in the reply's channel."""
+        if reply.guild is None or reply.channel is None:
+            raise Illegal("Games are played in a server's channel. Use that command there.")
+        return Address(0, reply.guild, reply.channel, kind)
+
+    @asynccontextmanager
+    async def serving(self, source: discord.Interaction | Reply) -> AsyncIterator[Reply]:
+        """The one handler of errors: whatever the block raises becomes a private answer."""
+        reply = source if isinstance(source, Reply) else InteractionReply(source)
+        parked = self.courier.unpark(reply.channel or 0)
+        task = asyncio.current_task()
+        assert task
+        self._serving.add(task)
+        try:
+            try:
+                yield reply
+            except Question as question:
+                await self.show(reply, question.note)
+            while reply.afterwards:
+                await reply.afterwards.pop(0)()
+        except AlreadyApplied:
+            pass
+        except Exception as error:
+            # A refused note stays where it is, with its buttons.
+            reply.replaces = reply.replaces and isinstance(error, Stale)
+            await reply.private(render(_apology(error)))
+        finally:
+            reply.claim()
+            self._serving.discard(task)
+            for address in parked:
+                self.courier.wake(address)
+
+    @asynccontextmanager
+    async def hold(self, reply: Reply, place: Address) -> AsyncIterator[Match | None]:
+        """Admit the caller, and lock and load the game at a place."""
+        if reply.cause in self._causes and not reply.admitted:
+            raise AlreadyApplied
+        if self._closing:
+            raise Illegal("Picket is restarting, so nothing changed. Try again in a minute.")
+        reply.admitted, self._causes[reply.cause] = True, None
+        if len(self._causes) > _REMEMBERED_CAUSES:
+            self._causes = dict.fromkeys(list(self._causes)[_REMEMBERED_CAUSES // 2 :])
+        self._pace.count(reply.actor.id, self.referee.clock().timestamp())
+        async with self.shelf.lock(place.channel, place.kind):
+            yield await self._load(place)
+
+    async def _load(self, place: Address) -> Match | None:
+        address = place if place.game else await self.shelf.live(place.channel, place.kind)
+        return address and await self.shelf.load(address)
+
+    async def submit(self, reply: Reply, place: Address, command: Command) -> None:
+        async with self.hold(reply, place) as match:
+            await self.perform(reply, place, match, Order(command, reply.actor, reply.cause))
+
+    async def show(
+        self, reply: Reply, note: Note, place: Address = NOWHERE, match: Match | None = None
+    ) -> None:
+        await notes.show(self.store.notes, self.referee.clock(), reply, note, place, match)
+
+    async def perform(
+        self, reply: Reply, place: Address, match: Match | None, order: Order, retry: Note | None = None
+    ) -> None:
+        """Run an order while holding its place. A refusal is shown with the offers of `retry`."""
+        command = order.command
+        if command.opens and place.game and (match is None or match.table.ended):
+            place = place._replace(game=0)
+            match = await self._load(place)
+        if match and not command.looks and await self.show_lost_roll(reply, match, secret=command.secret):
+            return
+        try:
+            if match is None and not command.opens:
+                if command.kind is None:
+                    raise Illegal("That game has been erased.")
+                await self.show(reply, self.fronts[place.kind].invitation(command), place)
+                return
+            playing = match or await self.referee.open(place._replace(game=reply.cause))
+            _check_not_repeated(playing, order)
+            manager = reply.manager and reply.guild == place.guild
+            outcome = await self.referee.run(playing, replace(order, manager=manager))
+        except Refusal as refusal:
+            await self.refuse(reply, refusal, place, match and await self.shelf.load(match.address), retry)
+            return
+        await self._announce(reply, command, outcome)
+
+    async def refuse(
+        self, reply: Reply, refusal: Refusal, place: Address, match: Match | None, retry: Note | None = None
+    ) -> None:
+        """Show a refusal that has offers, which need its game. Any other is raised again for `serving`."""
+        if isinstance(refusal, Question):
+            await self.show(reply, refusal.note, place, match)
+        elif retry and not isinstance(refusal, Stale):
+            reply.replaces = False
+            await self.show(reply, replace(retry, text=str(refusal)), place, match)
+        else:
+            raise refusal
+
+    async def show_lost_roll(self, reply: Reply, match: Match, *, secret: bool = False) -> bool:
+        """A player who saw no reply types the command again: show the roll it made, and make no other."""
+        if not any(post.roller for post in match.unsent) or reply.channel != match.address.channel:
+            return False
+        rolled = [post.text for post in match.unsent if post.roller]
+        text = (
+            "I did not run that, because a roll had not been shown yet. Send it again if you still mean it."
+        )
+        if not secret and reply.claim():
+            await self.courier.through(reply, match)
+            await reply.private(render(text))
+        else:
+            await reply.private(render(lines(text, *rolled)))
+            await self._post(reply, match)
+        return True
+
+    async def _announce(self, reply: Reply, command: Command, outcome: Outcome) -> None:
+        match, play, note = outcome.match, outcome.play, outcome.note
+        if play.erase:
+            await self._erase(reply, match)
+            return
+        self.alarm.set(outcome.remind_at)
+        if play.events:
+            reply.afterwards.append(partial(self.fronts[match.address.kind].after, self, reply, outcome))
+        aloud = bool(play.events) and not command.secret and reply.channel == match.address.channel
+        if aloud and reply.claim():
+            await self.courier.through(reply, match)
+            if note:
+                await self._show_after_commit(reply, note, match)
+            return
+        await self._show_after_commit(reply, note or Note("Done."), match)
+        if play.events:
+            await self._post(reply, match)
+
+    async def _show_after_commit(self, reply: Reply, note: Note, match: Match) -> None:
+        try:
+            await self.show(reply, note, match.address, match)
+        except StoreError:
+            # Its buttons could not be kept, but "nothing changed" would now be untrue.
+            await self.show(reply, replace(note, offers=()), match.address, match)
+
+    async def _post(self, reply: Reply, match: Match) -> None:
+        if not await self.courier.to_channel(match, late=reply.lost):
+            text = "It is saved, but I could not post in the game's channel. I will as soon as I can."
+            await reply.private(render(text))
+
+    async def _erase(self, reply: Reply, match: Match) -> None:
+        address = match.address
+        cards = await self.store.outbox.cards(address.game)
+        clean = await self.store.games.erase(address.game)
+        self.courier.sweeper.add(address.game, address.channel, cards)
+        traces = "" if clean else " Its last traces leave the host's disk within a day."
+        text = f"This {match.game.title} game is erased. Messages posted here and backups remain.{traces}"
+        await (reply.public if reply.claim() else reply.private)(render(text))
+
+    async def close(self) -> None:
+        """Let the commands under way finish, and refuse new ones."""
+        self._closing = True
+        if serving := self._serving - {asyncio.current_task()}:
+            await asyncio.wait(serving, timeout=5)
+        await self.chores.stop()
+
+
+def _check_not_repeated(match: Match, order: Order) -> None:
+    late = match.vault.late.get(order.actor.id)
+    if late and order.note is None and late.gist == gist_of(order.command):
+        raise Question(
+            lines(
+                "Your earlier command was rolled, though its reply was lost. I did not roll again:", late.text
+            ),
+            Offer("again", "This is a new attempt", order.command, order.side),
+        )
+
+
+def _apology(error: Exception) -> str:
+    if isinstance(error, Refusal):
+        return str(error)
+    if isinstance(error, StoreError):
+        log.warning("A command could not be served: %s", error)
+        return f"I could not do that, and nothing changed. Please tell the host: {error}"
+    log.error("A command failed", exc_info=error)
+    return (
+        "Something went wrong inside Picket. /game status shows where the game stands. Please tell the host."
+    )

@@ -1,0 +1,111 @@
+"""A game's past: the log, the export and each side's luck."""
+
+import gzip
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+from math import sqrt
+from typing import Any, ClassVar
+
+from bot.core.commands import Command
+from bot.core.events import Step
+from bot.core.export import fingerprint, provable, write_export
+from bot.core.happenings import Exported, Rolled
+from bot.core.play import Play
+from bot.core.records import Json
+from bot.core.replay import undone_in
+from bot.core.seats import side_label
+from bot.core.table import Table
+from bot.core.text import bold, code, counted, lines, listed, plain, small
+from cogs.kit.front import Front, Screen, front_of
+from cogs.kit.telling import tell_all
+from cogs.shared.luck_picture import LuckView, RollsView, draw_luck
+
+# With the other file, this stays under Discord's 10 MiB.
+_LARGEST_PLAIN_FILE = 4 * 1024 * 1024
+_RECENT_CHARACTERS = 1500
+
+
+class _Past(Command):
+    looks: ClassVar[bool] = True
+    after_end: ClassVar[bool] = True
+
+    def needs_history(self, table: Table[Any]) -> bool:
+        return True
+
+
+def _entries(front: Front[Any], stored: Sequence[Json]) -> list[str]:
+    steps = [Step.model_validate(step) for step in stored]
+    undone, entries = undone_in(steps), []
+    for step in steps:
+        rolls = listed(event.number for event in step.events if isinstance(event, Rolled))
+        head = [f"Step {step.number}", f"{step.at:%Y-%m-%d %H:%M} UTC"]
+        head += [f"roll {rolls}"] * bool(rolls) + ["taken back later"] * (step.number in undone)
+        entries.append(lines(small(" · ".join(head)), tell_all(front, step.events)))
+    return entries
+
+
+def _file(name: str, data: bytes) -> tuple[str, bytes]:
+    return (name, data) if len(data) <= _LARGEST_PLAIN_FILE else (f"{name}.gz", gzip.compress(data, mtime=0))
+
+
+def _log_file(play: Play[Any], entries: list[str]) -> tuple[str, bytes]:
+    title = f"{play.game.title}, game {play.table.id}" + " (practice)" * play.table.practice
+    return _file(f"picket-{play.game.kind}-log.txt", plain("\n\n".join([title, *entries]) + "\n").encode())
+
+
+class Log(_Past, tag="log"):
+    def decide(self, play: Play[Any]) -> Screen:
+        entries = _entries(front_of(play), play.history)
+        recent = entries[-1:]
+        for entry in reversed(entries[:-1]):
+            if sum(map(len, recent)) + len(entry) > _RECENT_CHARACTERS:
+                text = lines(f"The latest {counted(len(recent), 'step')}. The file has them all.", *recent)
+                return Screen(text, files=(_log_file(play, entries),))
+            recent.insert(0, entry)
+        return Screen(lines(*recent))
+
+
+class Export(_Past, tag="export"):
+    def decide(self, play: Play[Any]) -> Screen:
+        table, kind, steps = play.table, play.game.kind, list(play.history)
+        if not table.ended and table.sides_of(play.actor.id):
+            play.record(Exported(fingerprint=fingerprint(table.id, kind, steps)))
+            play.open_seed()
+            play.seal_seed()
+            steps.append(play.step().model_dump(mode="json"))
+        proved = provable(steps, table.rolls_opened)
+        text = lines(
+            f"Check the .json file with {code('picket verify FILE')}, and keep it: "
+            f"{code('--against')} proves later that history was not rewritten.",
+            f"It stops at step {len(proved)}, because later dice stay sealed until a player exports."
+            if len(proved) < len(steps)
+            else None,
+        )
+        name = f"picket-{kind}-step-{len(proved)}.json"
+        files = (_file(name, write_export(table.id, kind, proved)),) if proved else ()
+        return Screen(text, files=(*files, _log_file(play, _entries(front_of(play), steps))))
+
+
+class Luck(_Past, tag="luck"):
+    def decide(self, play: Play[Any]) -> Screen:
+        rolled: defaultdict[tuple[int, str], list[int]] = defaultdict(list)
+        for step in play.history:
+            for event in step["events"]:
+                if event["type"] == Rolled.tag:
+                    side = side_label(play.game, event["side"]) if event["side"] else "Set-up"
+                    rolled[event["faces"], side] += event["dice"]
+        if not rolled:
+            return Screen("No dice have been rolled in this game yet.")
+        views = tuple(RollsView(side, faces, tuple(dice)) for (faces, side), dice in sorted(rolled.items()))
+        return Screen(lines(*map(_luck, views)), draw=partial(draw_luck, LuckView(views)))
+
+
+def _luck(rolls: RollsView) -> str:
+    count, expected = len(rolls.faces), (rolls.die + 1) / 2
+    # Two standard errors hold about 19 averages in 20.
+    margin = min(2 * sqrt((rolls.die**2 - 1) / 12 / count), expected - 1)
+    return (
+        f"{bold(rolls.side)}: {count} d{rolls.die}, average {bold(f'{sum(rolls.faces) / count:.2f}')}. "
+        f"Chance predicts {expected:g}, and usually gives {expected - margin:.1f} to {expected + margin:.1f}."
+    )

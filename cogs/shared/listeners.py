@@ -1,0 +1,54 @@
+"""What happens without a slash command: presses, start-up, and guilds coming and going."""
+
+import logging
+
+import discord
+from discord.ext import commands
+
+from cogs.kit.cog import DeskCog
+from cogs.kit.presses import Press
+
+log = logging.getLogger(__name__)
+
+_DAY = 24 * 3600
+
+
+class Listeners(DeskCog):
+    _resumed = False
+
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+            async with self.desk.serving(interaction) as reply:
+                await Press(self.desk, reply, interaction).serve()
+
+    @commands.Cog.listener()
+    async def on_connect(self) -> None:
+        if not self._resumed:
+            self._resumed = True
+            self.desk.chores.start(self.desk.courier.resume)
+            self.desk.chores.start(self.desk.alarm.ring)
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        self.desk.chores.start(self._tidy)
+
+    @commands.Cog.listener()
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        self.desk.chores.start(lambda: self.desk.store.retention.joined(guild.id))
+
+    @commands.Cog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self.desk.chores.start(lambda: self.desk.store.retention.left(guild.id, self._now()))
+
+    def _now(self) -> float:
+        return self.desk.referee.clock().timestamp()
+
+    async def _tidy(self) -> None:
+        desk = self.desk
+        desk.chores.later("tidy", _DAY, self._tidy)
+        # A guild in an outage is still listed, so only a real removal starts its 30 days.
+        await desk.store.retention.reconcile({guild.id for guild in desk.client.guilds}, self._now())
+        for address in await desk.store.retention.tidy(self._now()):
+            desk.shelf.drop(address)
+            log.info("Erased game %d: its server removed the bot 30 days ago", address.game)
