@@ -11,6 +11,7 @@ import cogs.cordon
 import cogs.naval
 import cogs.shared
 from bot.core.play import Chance
+from bot.logs import guard_loggers
 from bot.referee.limits import Pace
 from bot.referee.referee import Referee
 from bot.settings import Settings
@@ -30,8 +31,10 @@ def fronts() -> dict[str, Front[Any]]:
     return {game.FRONT.kind: game.FRONT for game in GAMES}
 
 
-async def open_referee(settings: Settings, chance: Chance | None = None) -> Referee:
-    store = Store(await Database.open(Folder(settings.data_dir), settings.key_text))
+async def open_referee(
+    settings: Settings, chance: Chance | None = None, folder: Folder | None = None
+) -> Referee:
+    store = Store(await Database.open(folder or Folder(settings.data_dir), settings.key_text))
     chance = chance or secrets.SystemRandom()
     # Looked up at each call, so that a simulator's clock is followed.
     return Referee(store, fronts(), compose, chance, lambda: discord.utils.utcnow(), settings.max_games)
@@ -49,6 +52,7 @@ class Picket(commands.AutoShardedBot):
         )
         self.settings, self._chance = settings, chance
         self.desk: Desk | None = None
+        guard_loggers()
 
     async def setup_hook(self) -> None:
         referee = await open_referee(self.settings, self._chance)

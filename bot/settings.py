@@ -7,6 +7,8 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from bot.store.cipher import MIN_KEY_LENGTH
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
@@ -29,7 +31,25 @@ class Settings(BaseSettings):
     @field_validator("data_dir")
     @classmethod
     def _from_home(cls, folder: Path) -> Path:
-        return folder.expanduser()
+        try:
+            return folder.expanduser()
+        except RuntimeError:
+            raise ValueError("its ~ names no home folder") from None
+
+    @field_validator("discord_token")
+    @classmethod
+    def _one_word(cls, token: SecretStr | None) -> SecretStr | None:
+        text = token.get_secret_value().strip() if token else ""
+        if not all("!" <= letter <= "~" for letter in text):
+            raise ValueError("a token has no spaces, line breaks or accents, so copy it again")
+        return SecretStr(text) if text else None
+
+    @field_validator("key")
+    @classmethod
+    def _long_enough(cls, key: SecretStr | None) -> SecretStr | None:
+        if key and len(key.get_secret_value().strip()) < MIN_KEY_LENGTH:
+            raise ValueError(f"it needs {MIN_KEY_LENGTH} or more random characters")
+        return key
 
     @field_validator("log_level", mode="before")
     @classmethod
@@ -39,3 +59,8 @@ class Settings(BaseSettings):
     @property
     def key_text(self) -> str | None:
         return self.key.get_secret_value() if self.key else None
+
+
+def variable(field: str) -> str:
+    """Return a setting's name in the environment."""
+    return "DISCORD_TOKEN" if field.upper() == "DISCORD_TOKEN" else f"PICKET_{field.upper()}"

@@ -1,6 +1,7 @@
 import logging
 import os
 import random
+import traceback
 
 import pytest
 
@@ -22,13 +23,14 @@ def own_environment(monkeypatch, tmp_path):
 @pytest.fixture
 def errors(caplog):
     """The ERROR records so far. Any left here fail the test: clear the list after an expected one."""
-    records = []
+    records, raised = [], []
     handler = logging.Handler(logging.ERROR)
-    handler.emit = records.append
+    # Picket logs no exception's message, but whoever reads a failed test needs it.
+    handler.emit = lambda record: (records.append(record), raised.append(traceback.format_exc()))
     logging.getLogger().addHandler(handler)
     yield records
     logging.getLogger().removeHandler(handler)
-    assert not records, "\n".join(logging.Formatter().format(record) for record in records)
+    assert not records, "\n".join([*(record.getMessage() for record in records), *raised])
 
 
 @pytest.fixture

@@ -11,25 +11,28 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from bot.store import migrations
 from bot.store.cipher import Cipher, find_key
+from bot.store.copies import BUSY_SECONDS, check_unlocked, copy, unused_name
 from bot.store.errors import StoreError, explain
 
 T = TypeVar("T")
-
-# Short enough that a locked database is reported within Discord's 3 seconds.
-BUSY_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
 class Folder:
     path: Path
+    name: str = "picket.db"
 
     @property
     def database(self) -> Path:
-        return self.path / "picket.db"
+        return self.path / self.name
 
     @property
     def key_file(self) -> Path:
         return self.path / "picket.key"
+
+    def owns(self, file: Path) -> bool:
+        own = ("picket.db", "picket.db-wal", "picket.db-shm", "picket.key", "picket.lock", "picket.restoring")
+        return file.resolve() in [self.path.resolve() / name for name in own]
 
     def claim(self) -> BaseFileLock:
         """Keep every other process off this data until the lock is released."""
@@ -56,6 +59,7 @@ class Database:
     def __init__(self, connection: _Connection, cipher: Cipher, lock: BaseFileLock) -> None:
         self._connection, self._lock = connection, lock
         self.cipher = cipher
+        self._closed = False
 
     @classmethod
     async def open(cls, folder: Folder, key: str | None) -> "Database":
@@ -76,12 +80,15 @@ class Database:
         return cls(connection, cipher, lock)
 
     async def close(self) -> None:
+        self._closed = True
         try:
             await self._connection.close()
         finally:
             self._lock.release()
 
     async def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        if self._closed:
+            raise StoreError("Picket is restarting. Try again in a minute.")
         try:
             return await self._connection.run(work)
         except sqlite3.Error as error:
@@ -111,7 +118,10 @@ class Database:
         def rewrite(connection: sqlite3.Connection) -> bool:
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute("VACUUM")
-            return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                return False
+            connection.execute("DELETE FROM unscrubbed")
+            return True
 
         return await self.read(rewrite)
 
@@ -122,7 +132,10 @@ def _connect(path: Path, cipher: Cipher) -> sqlite3.Connection:
         version = migrations.check(connection, cipher)
         for pragma in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON", "foreign_keys = ON"):
             connection.execute(f"PRAGMA {pragma}")
-        migrations.migrate(connection, cipher, version, path)
+        check_unlocked(connection)
+        if 0 < version < len(migrations.scripts()):
+            copy(connection, unused_name(path.parent, f"before-schema-{len(migrations.scripts())}"))
+        migrations.migrate(connection, cipher, version)
     except BaseException:
         connection.close()
         raise

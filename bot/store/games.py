@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bot.store.cipher import Cipher
 from bot.store.database import Database
 from bot.store.errors import AlreadyApplied, StoreError
 
@@ -44,6 +45,31 @@ class Commit:
     used_note: int | None = None
 
 
+def read_game(
+    connection: sqlite3.Connection, cipher: Cipher, game: int, version: str | None
+) -> Stored | None:
+    """Return a game, from its snapshot if that version wrote one."""
+    found = connection.execute("SELECT vault FROM games WHERE id = ?", [game]).fetchone()
+    if found is None:
+        return None
+    sql = "SELECT number, payload FROM snapshots WHERE game = ? AND version = ?"
+    after, snapshot = connection.execute(sql, [game, version]).fetchone() or (0, None)
+    posts = connection.execute("SELECT payload FROM outbox WHERE game = ? ORDER BY step, part", [game])
+    return Stored(
+        cipher.decrypt(found[0], f"vault {game}"),
+        snapshot and cipher.decrypt(snapshot, f"snapshot {game} {after}"),
+        _steps(connection, cipher, game, after),
+        [cipher.decrypt(payload, f"post {game}") for (payload,) in posts],
+    )
+
+
+def _steps(connection: sqlite3.Connection, cipher: Cipher, game: int, after: int) -> list[bytes]:
+    sql = "SELECT payload FROM steps WHERE game = ? AND number > ? ORDER BY number"
+    rows = enumerate(connection.execute(sql, [game, after]), after + 1)
+    # Counting rather than reading the numbers makes a missing step fail to decrypt.
+    return [cipher.decrypt(payload, f"step {game} {number}") for number, (payload,) in rows]
+
+
 class Games:
     def __init__(self, database: Database) -> None:
         self._database, self._cipher = database, database.cipher
@@ -81,40 +107,21 @@ class Games:
         return None if due is None else float(due)
 
     async def count_live(self, guild: int) -> int:
-        [(count,)] = await self._database.rows(
-            "SELECT count(*) FROM games WHERE guild = ? AND live = 1", guild
+        """Leave out games whose channel is deleted, since nobody can end those."""
+        sql = (
+            "SELECT count(*) FROM games WHERE guild = ? AND live = 1"
+            " AND channel NOT IN (SELECT channel FROM deleted)"
         )
+        [(count,)] = await self._database.rows(sql, guild)
         return int(count)
 
     async def load(self, game: int, version: str | None) -> Stored | None:
-        """Return a game, from its snapshot if that version wrote one."""
-
-        def read(connection: sqlite3.Connection) -> Stored | None:
-            found = connection.execute("SELECT vault FROM games WHERE id = ?", [game]).fetchone()
-            if found is None:
-                return None
-            sql = "SELECT number, payload FROM snapshots WHERE game = ? AND version = ?"
-            after, snapshot = connection.execute(sql, [game, version]).fetchone() or (0, None)
-            posts = connection.execute(
-                "SELECT payload FROM outbox WHERE game = ? ORDER BY step, part", [game]
-            )
-            return Stored(
-                self._cipher.decrypt(found[0], f"vault {game}"),
-                snapshot and self._cipher.decrypt(snapshot, f"snapshot {game} {after}"),
-                self._steps(connection, game, after),
-                [self._cipher.decrypt(payload, f"post {game}") for (payload,) in posts],
-            )
-
-        return await self._database.read(read)
+        return await self._database.read(
+            lambda connection: read_game(connection, self._cipher, game, version)
+        )
 
     async def history(self, game: int) -> list[bytes]:
-        return await self._database.read(lambda connection: self._steps(connection, game, 0))
-
-    def _steps(self, connection: sqlite3.Connection, game: int, after: int) -> list[bytes]:
-        sql = "SELECT payload FROM steps WHERE game = ? AND number > ? ORDER BY number"
-        rows = enumerate(connection.execute(sql, [game, after]), after + 1)
-        # Counting rather than reading the numbers makes a missing step fail to decrypt.
-        return [self._cipher.decrypt(payload, f"step {game} {number}") for number, (payload,) in rows]
+        return await self._database.read(lambda connection: _steps(connection, self._cipher, game, 0))
 
     async def commit(self, change: Commit) -> None:
         await self._database.write(lambda connection: self._write(connection, change))

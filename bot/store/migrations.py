@@ -1,7 +1,6 @@
 """Numbered SQL migrations. The schema's version is SQLite's `user_version`."""
 
 import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import data
@@ -38,14 +37,11 @@ def check(connection: sqlite3.Connection, cipher: Cipher) -> int:
     return version
 
 
-def migrate(connection: sqlite3.Connection, cipher: Cipher, version: int, database: Path) -> None:
-    """Run the scripts after `version` in one transaction, after a backup."""
+def migrate(connection: sqlite3.Connection, cipher: Cipher, version: int) -> None:
+    """Run the scripts after `version` in one transaction."""
     due = scripts()[version:]
     if not due:
         return
-    if version:
-        with closing(sqlite3.connect(database.with_name(f"before-schema-{version + len(due)}.db"))) as copy:
-            connection.backup(copy)
     with connection:
         connection.executescript("BEGIN IMMEDIATE;" + "\n".join(s.read_text(encoding="utf-8") for s in due))
         if not version:

@@ -2,8 +2,10 @@
 
 import sqlite3
 from collections.abc import Collection
+from contextlib import suppress
 
 from bot.store.database import Database
+from bot.store.errors import StoreError
 from bot.store.games import Address
 
 KEEP_SECONDS = 30 * 24 * 3600
@@ -18,6 +20,10 @@ class Retention:
 
     async def joined(self, guild: int) -> None:
         await self._database.change("DELETE FROM departed WHERE guild = ?", guild)
+
+    async def channel_deleted(self, channel: int, now: float) -> None:
+        sql = "INSERT OR IGNORE INTO deleted SELECT channel, ? FROM games WHERE channel = ?"
+        await self._database.change(sql, now, channel)
 
     async def reconcile(self, present: Collection[int], now: float) -> None:
         """Catch up with the guilds that removed or added the bot while it was down."""
@@ -36,22 +42,29 @@ class Retention:
         await self._database.write(write, durable=False)
 
     async def tidy(self, now: float) -> list[Address]:
-        """Erase old drafts and notes, and the games of guilds long gone. Return those games."""
+        """Erase old drafts and notes, and the games of guilds and channels long gone. Return those games."""
 
         def write(connection: sqlite3.Connection) -> list[Address]:
-            old, theirs = [now - KEEP_SECONDS], "guild IN (SELECT guild FROM departed WHERE since <= ?)"
+            old = {"old": now - KEEP_SECONDS}
+            theirs = (
+                "guild IN (SELECT guild FROM departed WHERE since <= :old)"
+                " OR channel IN (SELECT channel FROM deleted WHERE since <= :old)"
+            )
             games = connection.execute(
                 f"SELECT id, guild, channel, kind FROM games WHERE {theirs}", old
             ).fetchall()
             connection.execute(f"DELETE FROM games WHERE {theirs}", old)
-            connection.execute("DELETE FROM departed WHERE since <= ?", old)
-            connection.execute("DELETE FROM notes WHERE saved <= ?", old)
-            connection.execute("DELETE FROM drafts WHERE saved <= ?", old)
+            connection.execute("DELETE FROM departed WHERE since <= :old", old)
+            connection.execute("DELETE FROM deleted WHERE since <= :old", old)
+            connection.execute("DELETE FROM notes WHERE saved <= :old", old)
+            connection.execute("DELETE FROM drafts WHERE saved <= :old", old)
             return [Address(*row) for row in games]
 
         erased = await self._database.write(write)
-        if erased:
-            await self._database.scrub()
-        else:
-            await self._database.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+        # The caller must hear of the games even so; the scrub stays due until it works.
+        with suppress(StoreError):
+            if await self._database.rows("SELECT 1 FROM unscrubbed"):
+                await self._database.scrub()
+            else:
+                await self._database.rows("PRAGMA wal_checkpoint(TRUNCATE)")
         return erased

@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 FIRST_RETRY_SECONDS = 6
 LONGEST_RETRY_SECONDS = 600
 _INVALID_BODY = 50035
+_UNKNOWN_CHANNEL = 10003
 
 
 def _message(post: Post) -> dict[str, Any]:
@@ -84,6 +85,9 @@ class Courier:
                 if isinstance(error, discord.HTTPException) and error.status in (400, 403, 404):
                     self._parked.setdefault(address.channel, set()).add(address)
                     await self._referee.store.outbox.park(address.game)
+                    if error.code == _UNKNOWN_CHANNEL:
+                        now = self._referee.clock().timestamp()
+                        await self._referee.store.retention.channel_deleted(address.channel, now)
                 else:
                     self._retry(address)
                 return False

@@ -41,6 +41,14 @@ class Listeners(DeskCog):
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         self.desk.chores.start(lambda: self.desk.store.retention.left(guild.id, self._now()))
 
+    @commands.Cog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        self.desk.chores.start(lambda: self.desk.store.retention.channel_deleted(channel.id, self._now()))
+
+    @commands.Cog.listener()
+    async def on_raw_thread_delete(self, gone: discord.RawThreadDeleteEvent) -> None:
+        self.desk.chores.start(lambda: self.desk.store.retention.channel_deleted(gone.thread_id, self._now()))
+
     def _now(self) -> float:
         return self.desk.referee.clock().timestamp()
 
@@ -51,4 +59,4 @@ class Listeners(DeskCog):
         await desk.store.retention.reconcile({guild.id for guild in desk.client.guilds}, self._now())
         for address in await desk.store.retention.tidy(self._now()):
             desk.shelf.drop(address)
-            log.info("Erased game %d: its server removed the bot 30 days ago", address.game)
+            log.info("Erased game %d: its server or channel has been gone for 30 days", address.game)

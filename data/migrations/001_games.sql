@@ -77,4 +77,10 @@ CREATE TABLE inbox (
 ) WITHOUT ROWID;
 CREATE INDEX inbox_by_player ON inbox (player);
 
+-- Guilds that removed the bot, and channels that were deleted. Their games are erased 30 days later.
 CREATE TABLE departed (guild INTEGER PRIMARY KEY, since REAL NOT NULL);
+CREATE TABLE deleted (channel INTEGER PRIMARY KEY, since REAL NOT NULL);
+
+-- Has a row while the files may still hold traces of an erased game.
+CREATE TABLE unscrubbed (due INTEGER PRIMARY KEY);
+CREATE TRIGGER scrub_erased_games AFTER DELETE ON games BEGIN INSERT OR IGNORE INTO unscrubbed VALUES (1); END;

@@ -1,0 +1,60 @@
+"""What the host's commands share: the settings, and failing with one clear message."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NoReturn
+
+import typer
+
+from bot.store.errors import StoreError
+
+if TYPE_CHECKING:
+    from bot.settings import Settings
+
+# Starting again cannot help, so the systemd unit does not.
+MISCONFIGURED = 2
+
+GET_A_TOKEN = (
+    "Open https://discord.com/developers/applications, choose New Application, then Bot, then Reset Token. "
+    "Put DISCORD_TOKEN=<the token> in the environment, or in a file named .env in this folder."
+)
+
+
+def fail(message: str, status: int = 1) -> NoReturn:
+    typer.echo(message, err=True)
+    raise typer.Exit(status)
+
+
+def read_settings() -> "Settings":
+    from pydantic import ValidationError
+
+    from bot.settings import Settings, variable
+
+    try:
+        return Settings()
+    except ValidationError as error:
+        faults = (
+            f"{variable(str(fault['loc'][0]))} is wrong: {fault['msg'].removeprefix('Value error, ')}."
+            for fault in error.errors()
+        )
+        fail(f"{' '.join(faults)} Change it in the environment or in .env.", MISCONFIGURED)
+    except UnicodeError:
+        fail("The .env file is not UTF-8 text. Save it again as UTF-8.", MISCONFIGURED)
+    except OSError as error:
+        fail(f"The .env file cannot be read: {error.strerror}. Check who owns it.", MISCONFIGURED)
+
+
+@contextmanager
+def plain_failures() -> Iterator[None]:
+    try:
+        yield
+    except StoreError as error:
+        fail(str(error))
+    except OSError as error:
+        fail(f"{error.filename or 'A file'} cannot be used: {error.strerror}.")
+    except typer.Exit:
+        raise
+    except Exception as error:
+        from bot.logs import frames
+
+        fail(f"Picket failed. The error's text is left out, since it could hold a secret.\n{frames(error)}")
