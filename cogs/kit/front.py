@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
+import data
 from bot.core.commands import Command
 from bot.core.events import GameEvent
 from bot.core.game import Game
@@ -27,6 +28,7 @@ class Screen(Note):
     files: tuple[tuple[str, bytes], ...] = ()
     live: tuple[str, ...] = ()  # topics whose live buttons it repeats
     share: bool = False  # posted in the channel, without offers
+    addressed: bool = False  # headed by its game's channel and server
 
 
 class Front(Game[S]):
@@ -53,3 +55,8 @@ class Front(Game[S]):
 
 def front_of(play: Play[Any]) -> Front[Any]:
     return cast(Front[Any], play.game)
+
+
+def help_topics(table: str) -> dict[str, tuple[str, str]]:
+    """Return the /help topics kept in a data table, each with a `title` and a `text`."""
+    return {name: (topic["title"], topic["text"]) for name, topic in data.table(table).items()}

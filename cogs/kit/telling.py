@@ -38,10 +38,11 @@ def tell(front: Front[Any], event: Event) -> str:
         case h.Proposed(proposal=proposal):
             return f"{proposal.by.name} asks to {bold(proposal.summary)}."
         case h.Settled():
-            return f"{event.by.name} {'agrees' if event.agreed else 'says no'} to the request to {event.summary}."
+            answer = "agrees" if event.agreed else "says no"
+            return f"{event.by.name} {answer} to the request to {event.summary}."
         case h.Undone():
             dice = " The dice are kept for when the same attempt is made again." if event.kept else ""
-            return f"{bold('Taken back')}: step {listed(event.steps)}.{dice}"
+            return f"{bold('Taken back')}: step{'s' * (len(event.steps) > 1)} {listed(event.steps)}.{dice}"
         case h.Exported():
             return f"The game was exported.\n{small('Fingerprint ' + code(event.fingerprint))}"
         case h.Restored():

@@ -16,7 +16,6 @@ from cogs.shared.choosing import GAME, candidates, complete_game, fitting, run_s
 from cogs.shared.history import Export, Log, Luck
 from cogs.shared.status import Status
 
-Side = Literal["axis", "allies", "attacker", "defender"]
 ABANDONED = "For a server manager: do it without the players' consent. Any sheet stays sealed"
 
 
@@ -31,6 +30,9 @@ class GameCommands(DeskGroup, name="game", description="Status, seats, mistakes 
         for command in self.walk_app_commands():
             if isinstance(command, app_commands.Command):
                 command.autocomplete("game")(games)
+        sides = [app_commands.Choice(name=s, value=s) for front in desk.fronts.values() for s in front.sides]
+        for command in (self.join, self.leave):
+            app_commands.choices(side=sides)(command)
 
     @app_commands.command(description="Where the game stands, and the buttons for what comes next")
     @app_commands.describe(game=GAME)
@@ -55,14 +57,14 @@ class GameCommands(DeskGroup, name="game", description="Status, seats, mistakes 
     @app_commands.command(description="Take a seat. A side that has players is asked first")
     @app_commands.describe(side="The side to play", game=GAME)
     async def join(
-        self, interaction: discord.Interaction, side: Side | None = None, game: str | None = None
+        self, interaction: discord.Interaction, side: str | None = None, game: str | None = None
     ) -> None:
         await run_shared(self.desk, interaction, Join, game or self._kind_of(side), side=side)
 
     @app_commands.command(description="Give up your seat")
     @app_commands.describe(side="Only this side, if you play both", game=GAME)
     async def leave(
-        self, interaction: discord.Interaction, side: Side | None = None, game: str | None = None
+        self, interaction: discord.Interaction, side: str | None = None, game: str | None = None
     ) -> None:
         await run_shared(self.desk, interaction, Leave, game or self._kind_of(side), side=side)
 

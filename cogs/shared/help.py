@@ -9,46 +9,17 @@ from bot.core.refusals import Malformed
 from bot.core.text import bold, code, lines, listed, quoted, small
 from cogs.kit.cog import DeskCog
 from cogs.kit.completing import choices
+from cogs.kit.front import help_topics
 
 START = lines(
-    f"{bold('Naval search')}: type {code('/search zone:FaroesGap flip:2')}. The other side taps its answer and I roll.",
+    f"{bold('Naval search')}: type {code('/search zone:FaroesGap flip:2')}. "
+    "The other side taps its answer and I roll.",
     f"{bold('Cordon & Search')}: {code('/cordon start')}, the defender sends me the sheet, then "
     f"{code('/spot marker:7 team:recon range:18')}.",
     f"{bold('Alone?')} Tap Play both sides, or name yourself as the opponent.",
 )
 
-TOPICS = {
-    "seats": (
-        "Seats and teams",
-        lines(
-            "Anyone may take an empty side. To join a side that has players, use /game join; one of them agrees.",
-            "Any player of a side acts for it. Everyone else is a spectator, who can read but not act.",
-            "Once a sheet is locked, no attacker can become a defender or the other way round, "
-            "and an empty defending side is kept for those who have played it.",
-            "/game leave gives a seat up, and a server manager can /game kick.",
-            "/game remind nudges whichever side is awaited, three times at most.",
-        ),
-    ),
-    "mistakes": (
-        "Undo and corrections",
-        lines(
-            "/game undo takes back your side's last step. If a die or an answer followed, the other side must agree.",
-            "/game correct fixes a fact behind the latest roll in a zone or at a marker, and works the same dice again.",
-            "Dice are never rolled twice: an attempt that was undone gets its first dice back. A reveal always stands.",
-            "/game end stops a game and /game forget erases it, by consent or by a server manager.",
-        ),
-    ),
-    "dice": (
-        "Fair dice and proof",
-        lines(
-            "Each game posts a seal of its dice seed before the first roll, and a seal of the sheet when it is locked.",
-            f"/game export opens the seed and gives you a file. {code('picket verify FILE')} recomputes every die, "
-            "modifier and revealed marker, and prints the seals to compare with the channel.",
-            "/roll rolls any other dice in the same sequence, and /game luck compares each side's dice with chance.",
-            "A host who sets out to can still read a sheet or alter the program. Where that matters, use a neutral host.",
-        ),
-    ),
-}
+TOPICS = help_topics("help")
 
 
 class Help(DeskCog):

@@ -17,3 +17,11 @@ async def north(club):
 @pytest.fixture
 async def south(club):
     return club.person("South")
+
+
+@pytest.fixture
+async def aimed(north, south):
+    """Both sides are seated and have rolled once, and the North is aiming again."""
+    await north.say("/aim side:north")
+    await south.say("/stand")
+    return await north.say("/aim")

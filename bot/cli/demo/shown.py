@@ -1,5 +1,6 @@
 """What the simulated players can see, as plain data."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -63,3 +64,9 @@ class Seen:
 
 def _words(messages: Iterable[Shown]) -> str:
     return "\n".join(message.text for message in messages)
+
+
+def as_read(markdown: str) -> str:
+    """Return a message's words as they appear on the screen."""
+    unmarked = re.sub(r"\\(.)|\*\*|`|^-# ", lambda found: found[1] or "", markdown, flags=re.MULTILINE)
+    return unmarked.replace("\u200b", "")

@@ -1,0 +1,57 @@
+"""Discord's limits on commands, which the simulator does not check."""
+
+import re
+
+import discord
+
+NAMES = {
+    "search", "intercept", "port-attack", "odds", "zone set", "zone show", "zone clear", "fleet set",
+    "fleet unit", "fleet mission", "naval start", "naval orders", "naval impulse", "naval turn",
+    "naval rules", "cordon start", "sheet", "spot", "reveal", "bombard", "force set", "force team", "cordon next",
+    "cordon objective", "cordon map", "cordon lost", "cordon claim", "cordon time", "cordon concede", "roll",
+    "game status", "game log", "game export", "game luck", "game join", "game leave", "game kick",
+    "game remind", "game undo", "game correct", "game end", "game forget", "help",
+}  # fmt: skip
+
+
+def walk(node):
+    yield node
+    for option in node.get("options", []):
+        yield from walk(option)
+
+
+async def test_the_tree_fits_discords_limits(club):
+    commands = [command.to_dict(club.bot.tree) for command in club.bot.tree.get_commands()]
+    assert 0 < len(commands) <= 100
+    for command in commands:
+        size = 0
+        for node in walk(command):
+            options, choices = node.get("options", []), node.get("choices", [])
+            assert re.fullmatch(r"[a-z0-9_-]{1,32}", node["name"])
+            assert 10 <= len(node["description"]) <= 100 and "…" not in node["description"], node["name"]
+            assert len(options) <= 25 and len(choices) <= 25
+            required = [bool(option.get("required")) for option in options]
+            assert required == sorted(required, reverse=True)
+            size += len(
+                node["name"] + node["description"] + "".join(f"{c['name']}{c['value']}" for c in choices)
+            )
+        assert size <= 8000, command["name"]
+
+
+async def test_every_released_command_is_there(club):
+    assert {command.qualified_name for command in club.bot.tree.walk_commands()} >= NAMES
+
+
+async def test_no_privileged_intent_is_needed(club):
+    assert club.bot.intents == discord.Intents(guilds=True, dm_messages=True)
+
+
+async def test_help_starts_in_three_lines_and_explains_every_rule(club):
+    player = club.person("Player")
+    start = [line for line in (await player.say("/help")).private.split("\n") if not line.startswith("-#")]
+    assert len(start) == 3 and "/search" in start[0] and "/spot" in start[1]
+    for rule in [f"N{number}" for number in range(1, 21)] + [f"c{number}" for number in range(1, 27)]:
+        assert len((page := (await player.slash("help", topic=rule)).private).split("\n")) > 1, page
+    for choice in await player.suggestions("help", "topic"):
+        assert (await player.slash("help", topic=choice["value"])).private.startswith("**")
+    assert "Did you mean seats" in (await player.say("/help topic:seets")).private
