@@ -13,7 +13,7 @@ import discord
 from bot.core.commands import Command
 from bot.core.offers import Note, Offer, Question
 from bot.core.refusals import Illegal, Refusal, Stale
-from bot.core.text import lines
+from bot.core.text import lines, one_line
 from bot.referee.limits import Pace
 from bot.referee.match import Match
 from bot.referee.referee import Order, Outcome, Referee, gist_of
@@ -23,7 +23,8 @@ from cogs.kit import notes
 from cogs.kit.alarm import Alarm
 from cogs.kit.chores import Chores
 from cogs.kit.courier import Courier
-from cogs.kit.front import Front
+from cogs.kit.errand import Errand
+from cogs.kit.front import Front, Screen
 from cogs.kit.inputs import from_options
 from cogs.kit.message import render
 from cogs.kit.reply import InteractionReply, Reply
@@ -88,9 +89,8 @@ class Desk:
             for address in parked:
                 self.courier.wake(address)
 
-    @asynccontextmanager
-    async def hold(self, reply: Reply, place: Address) -> AsyncIterator[Match | None]:
-        """Admit the caller, and lock and load the game at a place."""
+    def admit(self, reply: Reply) -> None:
+        """Refuse a repeated cause, a flood, and anything new during a shutdown."""
         if reply.cause in self._causes and not reply.admitted:
             raise AlreadyApplied
         if self._closing:
@@ -99,6 +99,11 @@ class Desk:
         if len(self._causes) > _REMEMBERED_CAUSES:
             self._causes = dict.fromkeys(list(self._causes)[_REMEMBERED_CAUSES // 2 :])
         self._pace.count(reply.actor.id, self.referee.clock().timestamp())
+
+    @asynccontextmanager
+    async def hold(self, reply: Reply, place: Address) -> AsyncIterator[Match | None]:
+        """Admit the caller, and lock and load the game at a place."""
+        self.admit(reply)
         async with self.shelf.lock(place.channel, place.kind):
             yield await self._load(place)
 
@@ -113,13 +118,25 @@ class Desk:
     async def show(
         self, reply: Reply, note: Note, place: Address = NOWHERE, match: Match | None = None
     ) -> None:
+        if isinstance(note, Screen) and note.addressed:
+            note = replace(note, text=lines(self.where(place), note.text))
         await notes.show(self.store.notes, self.referee.clock(), reply, note, place, match)
+
+    def where(self, place: Address) -> str:
+        """Name a game's channel and server, for a reader who may be elsewhere."""
+        guild = self.client.get_guild(place.guild)
+        channel = guild.get_channel_or_thread(place.channel) if guild else None
+        room = f"#{channel.name}" if channel else "An archived thread or a lost channel"
+        return one_line(f"{room} in {guild.name if guild and guild.name else 'a server that is offline'}")
 
     async def perform(
         self, reply: Reply, place: Address, match: Match | None, order: Order, retry: Note | None = None
     ) -> None:
         """Run an order while holding its place. A refusal is shown with the offers of `retry`."""
         command = order.command
+        if isinstance(command, Errand):
+            reply.afterwards.append(partial(command.run, self, reply))
+            return
         if command.opens and place.game and (match is None or match.table.ended):
             place = place._replace(game=0)
             match = await self._load(place)
