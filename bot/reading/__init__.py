@@ -2,7 +2,7 @@
 
 from bot.reading.columns import Header, find_header, header_of, key, yes_no
 from bot.reading.rows import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS, Row
-from bot.reading.source import read_rows
+from bot.reading.source import as_text, read_rows
 
 __all__ = [
     "MAX_COLUMNS",
@@ -10,6 +10,7 @@ __all__ = [
     "MAX_ROWS",
     "Header",
     "Row",
+    "as_text",
     "find_header",
     "header_of",
     "key",

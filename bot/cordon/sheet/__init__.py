@@ -13,6 +13,7 @@ from bot.cordon.sheet.entries import (
     Skipped,
 )
 from bot.cordon.sheet.reader import read_sheet
+from bot.cordon.sheet.sent import Sent, Unfetched, read_sent
 from bot.cordon.sheet.writing import write_sheet
 
 __all__ = [
@@ -23,13 +24,16 @@ __all__ = [
     "Kind",
     "Position",
     "Reading",
+    "Sent",
     "Shuffle",
     "Skipped",
+    "Unfetched",
     "check",
     "deal",
     "fakes_due",
     "give_aways",
     "give_marker",
+    "read_sent",
     "read_sheet",
     "reshuffle",
     "set_concealed",

@@ -104,6 +104,10 @@ def give_aways(entries: Sequence[Entry]) -> list[str]:
         warnings.append("Only real markers are concealed, and concealment is public. Conceal a fake too.")
     if fakes_concealed and not real_concealed:
         warnings.append("Only fakes are concealed, and concealment is public. Conceal a real marker too.")
+    fakes_placed, real_placed = (any(e.position for e in group) for group in (fake, real))
+    if fakes_placed != real_placed:
+        which = "fakes" if fakes_placed else "real markers"
+        warnings.append(f"Only {which} have positions, and positions are public. Give every marker one.")
     return warnings
 
 

@@ -52,4 +52,5 @@ class Reading(_Frozen):
     skipped: tuple[Skipped, ...] = ()
     problems: tuple[str, ...] = ()
     army_list: bool = False
+    whole: bool = False  # every line was read, so its problems are only those that `check` finds
     chat: bool = False  # a greeting or a question; its one problem says what a sheet looks like

@@ -97,6 +97,7 @@ def _read_page(rows: Sequence[Row], fakes: int | None) -> Reading:
         skipped=tuple(sorted(dict.fromkeys(tally.skipped), key=lambda skipped: skipped.line)),
         problems=tuple(problems),
         army_list=numbered is None and bool(markers),
+        whole=not tally.problems,
     )
 
 

@@ -1,0 +1,122 @@
+"""A sheet between its sending and its lock. It lies in the game's vault, for its sender alone."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, Self
+
+from bot.cordon.locking import agreed_fakes, position_problems
+from bot.cordon.sheet import (
+    Entry,
+    Sent,
+    Shuffle,
+    Skipped,
+    deal,
+    give_aways,
+    give_marker,
+    reshuffle,
+    set_concealed,
+    set_teams,
+    write_sheet,
+)
+from bot.cordon.sheet.checks import marker_problems
+from bot.core.play import Play, Vault
+from bot.core.records import Record
+from bot.core.table import Table
+
+KIND, DEFENDER = "cordon", "defender"
+_KEY = "pending sheet "
+
+
+class Pending(Record):
+    sent: Sent
+    markers: tuple[Entry, ...]
+    skipped: tuple[Skipped, ...]
+    edition: int = 0  # the cause of the latest change: a button of any other edition is out of date
+    shuffled: bool = False  # the numbers are Picket's
+    tapped: bool = False  # it no longer says just what was sent
+    appended: bool = False  # a marker was added or dropped among his own numbers
+    earlier: "Pending | None" = None  # the sheet that this one replaced
+
+    @classmethod
+    def of(cls, sent: Sent, shuffle: Shuffle, fakes: int | None) -> Self:
+        markers = sent.reading.markers
+        dealt = sent.reading.army_list and not sent.problems(markers, fakes)
+        markers = deal(markers, shuffle, fakes=fakes) if dealt else markers
+        return cls(sent=sent, markers=markers, skipped=sent.reading.skipped, shuffled=dealt)
+
+    def problems(self, table: Table[Any]) -> list[str]:
+        return [
+            *self.sent.problems(self.markers, agreed_fakes(table)),
+            *position_problems(table, self.markers),
+        ]
+
+    @property
+    def tappable(self) -> bool:
+        """Whether each line has been read and each marker has its own number. The fakes may still be off."""
+        return (
+            self.sent.reading.whole
+            and not marker_problems(self.markers)
+            and all(entry.number for entry in self.markers)
+            and any(entry.kind != "fake" for entry in self.markers)
+        )
+
+    @property
+    def teams(self) -> list[int]:
+        return [entry.number or 0 for entry in self.markers if entry.kind == "team"]
+
+    def warnings(self) -> list[str]:
+        # A fair shuffle sometimes puts the fake last. Dealing again until it does not would be the tell.
+        unnumbered = [entry.model_copy(update={"number": None}) for entry in self.markers]
+        warnings = give_aways(unnumbered if self.shuffled else self.markers)
+        if self.appended:
+            warnings.append("A marker added or dropped last can show in the numbers. Shuffle them.")
+        return warnings
+
+    def text(self) -> str:
+        """Return the sheet to edit: his own words, unless he has changed it by tapping since."""
+        return write_sheet(self.markers) if self.tapped else self.sent.text
+
+    def shuffle(self, shuffle: Shuffle) -> Self:
+        return self._with(reshuffle(self.markers, shuffle), shuffled=True, appended=False)
+
+    def conceal(self, numbers: Collection[int]) -> Self:
+        return self._with(set_concealed(self.markers, numbers))
+
+    def detach(self, numbers: Collection[int], shuffle: Shuffle, fakes: int | None) -> Self:
+        return self._recounted(set_teams(self.markers, numbers, fakes=fakes), shuffle)
+
+    def include(self, line: Skipped, team: bool, shuffle: Shuffle, fakes: int | None) -> Self:
+        changed = self._recounted(give_marker(self.markers, line, team=team, fakes=fakes), shuffle)
+        return changed.model_copy(update={"skipped": tuple(s for s in self.skipped if s != line)})
+
+    def _recounted(self, markers: Sequence[Entry], shuffle: Shuffle) -> Self:
+        if len(markers) == len(self.markers) and _real(markers) == _real(self.markers):
+            return self._with(markers)
+        return self._with(markers).shuffle(shuffle) if self.shuffled else self._with(markers, appended=True)
+
+    def _with(self, markers: Sequence[Entry], **flags: bool) -> Self:
+        return self.model_copy(update={"markers": tuple(markers), "tapped": True, "earlier": None, **flags})
+
+
+def _real(markers: Sequence[Entry]) -> int:
+    return sum(entry.kind != "fake" for entry in markers)
+
+
+def defends(table: Table[Any], player: int) -> bool:
+    return player in table.seats[DEFENDER]
+
+
+def pending_in(vault: Vault, player: int) -> Pending | None:
+    kept = vault.secrets.get(f"{_KEY}{player}")
+    return None if kept is None else Pending.model_validate(kept)
+
+
+def keep_pending(play: Play[Any], pending: Pending) -> Pending:
+    pending = pending.model_copy(update={"edition": play.cause})
+    play.keep(f"{_KEY}{play.actor.id}", pending)
+    return pending
+
+
+def drop_pending(play: Play[Any]) -> None:
+    """Drop every defender's, his teammates' too."""
+    for key in [key for key in play.vault.secrets if key.startswith(_KEY)]:
+        play.keep(key, None)
