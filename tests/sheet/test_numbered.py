@@ -264,3 +264,17 @@ def test_a_sheet_at_the_limits(joint):
     reading = read_sheet(joint.join(lines))
     assert (len(reading.markers), reading.problems) == (100, ())
     assert "more than 100 markers" in read_sheet(joint.join([*lines, "101: Guns"])).problems[0]
+
+
+def test_a_calibre_after_a_bare_dash_keeps_its_marker():
+    reading = read_sheet('1-Rifles\n2-6pdrs\n3-3" mortars\n4-25 pdr battery\n5-HMG\n6-7: fake')
+    assert [e.name for e in reading.markers] == [
+        "Rifles",
+        "6pdrs",
+        '3" mortars',
+        "25 pdr battery",
+        "HMG",
+        None,
+        None,
+    ]
+    assert not reading.problems

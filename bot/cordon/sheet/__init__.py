@@ -1,6 +1,6 @@
 """The defender's sheet: reading it, checking it (C5, C6), editing it before the lock, and writing it out."""
 
-from bot.cordon.sheet.checks import check, fakes_due, give_aways
+from bot.cordon.sheet.checks import check, doubts, fakes_due, give_aways
 from bot.cordon.sheet.editing import Shuffle, deal, give_marker, reshuffle, set_concealed, set_teams
 from bot.cordon.sheet.entries import (
     MAX_MARKERS,
@@ -30,6 +30,7 @@ __all__ = [
     "Unfetched",
     "check",
     "deal",
+    "doubts",
     "fakes_due",
     "give_aways",
     "give_marker",

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count
 
+from bot.cordon.sheet import words
 from bot.cordon.sheet.entries import MAX_MARKERS, MAX_NAME, MAX_NUMBER, Entry
-from bot.core.text import counted, listed
+from bot.core.text import counted, listed, quoted
 
 PLATOONS_TO_A_FAKE = 4
 TOO_MANY = f"the sheet has more than {MAX_MARKERS} markers, fakes included. Send a smaller force."
@@ -109,6 +110,17 @@ def give_aways(entries: Sequence[Entry]) -> list[str]:
         which = "fakes" if fakes_placed else "real markers"
         warnings.append(f"Only {which} have positions, and positions are public. Give every marker one.")
     return warnings
+
+
+def doubts(entries: Sequence[Entry]) -> list[str]:
+    """Return the names with a word in them that may have been meant as a note."""
+    found = []
+    for entry in entries:
+        if word := words.SAYS_FAKE.search(entry.name or ""):
+            found.append(f"Marker {entry.number} is real, though its name says {quoted(word[0])}.")
+        elif not entry.concealed and (word := words.SAYS_COVER.search(entry.name or "")):
+            found.append(f"Marker {entry.number} is not concealed, though its name says {quoted(word[0])}.")
+    return found
 
 
 def _count(entries: Sequence[Entry], kind: str) -> int:

@@ -23,6 +23,14 @@ class Numbered:
 def find_numbers(lines: Sequence[Line]) -> list[Numbered] | None:
     """Return each line with its marker numbers, or None if the lines are no numbered sheet."""
     firsts = [None if line.said else leading(line.text) for line in lines]
+    if sum(bool(re.match(r"\d{1,3}-[^\W\d]", line.text)) for line in lines) > 1:
+        # Among "1-Rifles" and "2-fake", "3-25 pdr battery" is marker 3.
+        firsts = [
+            leading(line.text.replace("-", ": ", 1))
+            if not (first or line.said) and re.match(r"\d{1,3}-\d", line.text)
+            else first
+            for line, first in zip(lines, firsts, strict=True)
+        ]
     lasts = [
         None if line.said or (first and first.sure) or words.TOTAL.match(line.text) else trailing(line.text)
         for line, first in zip(lines, firsts, strict=True)

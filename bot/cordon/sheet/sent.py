@@ -26,6 +26,11 @@ class Sent(Record):
     message: int = 0  # the direct message that it came in
     cause: int = 0  # ids rise with time, so this tells which of two sheets is newer
 
+    @property
+    def afterthought(self) -> bool:
+        """Whether it is a DM such as "actually 3 is concealed", which is no sheet to replace another."""
+        return bool(self.message) and len(self.reading.markers) == 1 and "\n" not in self.text.strip()
+
     def problems(self, markers: Sequence[Entry], fakes: int | None) -> list[str]:
         """Return what is wrong in a game with that agreed number of fakes, once the markers are these."""
         return check(markers, fakes=fakes) if self.reading.whole else list(self.reading.problems)

@@ -13,6 +13,8 @@ _FAKE = (
 )
 _COUNTER = r"(?: (?:marker|counter|token|unit|platoon|one)s?)?"
 FAKE = re.compile(rf"(?:an? )?(?:{_FAKE}){_COUNTER}(?: #?\d{{1,2}}| (?-i:[A-D]))?", re.I)
+SAYS_FAKE = _any_word(_FAKE)
+SAYS_COVER = _any_word("hidden|hiding|conc|in cover")
 # These mean a fake only when the line says nothing else.
 NOTHING = re.compile(rf"(?:blanks?|false|empty|nothing|none|nil|leer|falsch|vide|faux|пусто){_COUNTER}", re.I)
 

@@ -37,7 +37,7 @@ async def route(desk: Desk, reply: Reply, sent: Sent | None, page: int = 0) -> N
     elif here and not waiting:
         await desk.submit(reply, here, OpenSheet())  # which says why it is not for him
         return
-    if sent and not sent.reading.markers:
+    if sent and (not sent.reading.markers or await _only_adds(desk, reply, sent, waiting)):
         await _turn_down(desk, reply, sent, battles)
         return
     if sent and sent.message:
@@ -52,6 +52,13 @@ async def route(desk: Desk, reply: Reply, sent: Sent | None, page: int = 0) -> N
         await desk.show(reply, _already_locked(desk, battles, sent))
     else:
         await _draft(desk, reply, sent)
+
+
+async def _only_adds(desk: Desk, reply: Reply, sent: Sent, waiting: Sequence[Battle]) -> bool:
+    if not sent.afterthought:
+        return False
+    earlier = [battle.pending for battle in waiting] or [await Draft.of(desk, reply.actor.id)]
+    return any(sheet and sheet.sent.message != sent.message for sheet in earlier)
 
 
 async def _enter(desk: Desk, reply: Reply, battle: Battle, sent: Sent | None) -> None:
@@ -73,7 +80,7 @@ async def _turn_down(desk: Desk, reply: Reply, sent: Sent, battles: Sequence[Bat
         state = f"No game is waiting for your sheet. {wording.START}. /help has the rest."
         has_one = await Draft.of(desk, reply.actor.id) is not None
     offers = [Offer("mine", "My sheet", ShowSheet())] if has_one else []
-    if waiting or not battles:
+    if (waiting or not battles) and not (has_one and (sent.reading.chat or sent.afterthought)):
         offers.append(sheet_form(SendSheet.partial(), "" if sent.reading.chat else sent.text))
     await desk.show(reply, Note(wording.paragraphs(wording.no_sheet(sent), state), tuple(offers)))
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bot.cordon.sheet import Entry, Sent, Skipped
+from bot.cordon.sheet import Entry, Sent, Skipped, doubts
 from bot.core.table import Table
 from bot.core.text import bold, code, counted, lines, listed, small
 from cogs.cordon.sheet.pending import DEFENDER, Pending
@@ -21,7 +21,8 @@ _LOCKING = (
     "Lock makes the numbers, concealment and positions public. The rest stays secret, and cannot change."
 )
 # Past this, the end of a message may be only in its attached file.
-_SURELY_SHOWN = 4000
+_SURELY_SHOWN = 3000
+_MOST_DOUBTS = 5
 
 
 def paragraphs(*parts: str | None) -> str:
@@ -73,11 +74,14 @@ def _arranged(head: str, body: str, notices: str) -> str:
 def preview(table: Table[Any], pending: Pending, problems: Sequence[str], news: str) -> str:
     head = lines(bold(f"Your sheet {opponent(table)}: not locked yet"), news)
     body = paragraphs(markers(pending.markers), _left_out(pending.sent, pending.skipped))
+    check = bullets("Check", doubts(pending.markers)[:_MOST_DOUBTS]) if pending.tappable else ""
     if problems:
         mend = "Press Edit, or send the whole sheet again."
-        return _arranged(head, body, lines(bullets("To mend before you can lock", problems), mend))
+        return _arranged(
+            head, body, paragraphs(check, lines(bullets("To mend before you can lock", problems), mend))
+        )
     warnings = bullets("This may give you away", pending.warnings())
-    return _arranged(head, body, paragraphs(warnings, lines(_FIT, small(_LOCKING))))
+    return _arranged(head, body, paragraphs(check, warnings, lines(_FIT, small(_LOCKING))))
 
 
 def draft(sent: Sent, head: str) -> str:
@@ -93,9 +97,11 @@ def locked(table: Table[Any], entries: Sequence[Entry], news: str = "") -> str:
 
 
 def no_sheet(sent: Sent) -> str:
-    """Return the answer to something with no marker in it."""
+    """Return the answer to something that is not a sheet."""
     if sent.reading.chat:
         return lines("That does not look like a marker sheet, so nothing changed.", HOW)
+    if sent.reading.markers:
+        return "That is only one line, so nothing changed. Edit the sheet itself, or send all of it again."
     return bullets("I could not take that as a sheet, so nothing changed", sent.reading.problems)
 
 
