@@ -1,10 +1,11 @@
 """Events are the public facts of a game. Whatever is in one, everybody may read."""
 
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple
 
 from pydantic import PlainSerializer, PlainValidator
 
+from bot.core.dice import Die
 from bot.core.records import Id, Json, Record, Tagged
 
 if TYPE_CHECKING:
@@ -15,11 +16,21 @@ MAIN = ""
 CONSENT = "?"
 
 
+class Throw(NamedTuple):
+    """A die, and the attempt that an event says it was rolled for."""
+
+    die: Die
+    purpose: str
+    side: str | None
+    faces: int
+
+
 class Event(Tagged):
     registry: ClassVar[dict[str, Any]] = {}
 
     closes_all: ClassVar[bool] = False  # outdates the buttons of every topic
     reshows: ClassVar[bool] = False  # its card repeats the prompts that wait for an answer
+    answers: ClassVar[bool] = False  # it holds the other side's answer, so undoing it needs consent
 
     @property
     def topics(self) -> tuple[str, ...]:
@@ -45,6 +56,11 @@ class GameEvent(Event):
     def final(self) -> str | None:
         """Why it can never be undone, if it cannot."""
         return None
+
+    @property
+    def throws(self) -> tuple[Throw, ...]:
+        """The dice that must have been rolled for it in its own step, and not for anything else."""
+        return ()
 
     def apply(self, state: Any) -> None:
         """Change the game's state from the recorded facts alone, so that a rules fix rewrites nothing."""

@@ -113,6 +113,7 @@ class Proposed(TableEvent, tag="proposed"):
 
 
 class Settled(TableEvent, tag="settled"):
+    answers: ClassVar[bool] = True
     number: int
     summary: str
     by: Player

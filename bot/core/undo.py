@@ -5,7 +5,7 @@ from typing import Any
 from bot.core.commands import Command
 from bot.core.consent import require_consent
 from bot.core.events import Step
-from bot.core.happenings import Reused, Rolled, Settled, Undone
+from bot.core.happenings import Reused, Rolled, Undone
 from bot.core.play import Play
 from bot.core.refusals import Illegal
 from bot.core.replay import state_without, undone_in
@@ -34,7 +34,7 @@ class Undo(Command, tag="undo"):
                     raise Illegal(f"Step {step.number} cannot be undone: {event.final}")
         numbers = tuple(step.number for step in taken)
         kept = _rolls_used(taken, steps)
-        answered = any(isinstance(event, Settled) for step in taken for event in step.events)
+        answered = any(event.answers for step in taken for event in step.events)
         if kept or answered or any(step.side not in sides for step in taken):
             dice = ", keeping the dice for when it is played again" if kept else ""
             plural = "s" if len(numbers) > 1 else ""

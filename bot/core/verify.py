@@ -172,6 +172,11 @@ class _Audit:
                 used = tuple(die.face for die in cited if die.roll == event.number)
                 if used[: len(dice)] != dice:
                     raise Broken(f"roll {event.number} is not used as it fell.")
+        fresh = {event.number for event in step.events if isinstance(event, h.Rolled | h.Reused)}
+        for die, *attempt in (throw for move in step.moves() for throw in move.throws):
+            roll = self._rolls[die.roll]
+            if die.roll not in fresh or attempt != [roll.purpose, roll.side, roll.faces]:
+                raise Broken(f"it uses roll {die.roll}, which was made for another side or attempt.")
 
     def _check_undone(self, event: h.Undone) -> None:
         if any(move.final for number in event.steps for move in self._steps[number - 1].moves()):
