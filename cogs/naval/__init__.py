@@ -1,1 +1,7 @@
-"""The naval search in Discord."""
+"""Naval search on Discord: its commands, cards and picture."""
+
+from cogs.naval.front import NavalFront
+from cogs.naval.searching import Searching
+
+FRONT = NavalFront()
+COGS = (Searching,)

@@ -2,14 +2,34 @@
 
 from bot.naval.fleet.derive import facts_of
 from bot.naval.fleet.eligibility import choose_flips, eligible, ineligible, why_not
-from bot.naval.fleet.facing import coastal_mission, end_impulse, flip, mark_def_sb, new_turn
+from bot.naval.fleet.facing import (
+    coastal_mission,
+    end_impulse,
+    flip,
+    flippable,
+    mark_def_sb,
+    new_turn,
+    turn_down,
+)
 from bot.naval.fleet.reader import Note, Reading, read_fleet
-from bot.naval.fleet.units import MAX_CONVOY_POINTS, MAX_NAME, MAX_UNITS, Fleet, Unit, UnitType, changed
+from bot.naval.fleet.units import (
+    MAX_CONVOY_POINTS,
+    MAX_NAME,
+    MAX_UNITS,
+    TRANSPORTS,
+    Fleet,
+    Unit,
+    UnitType,
+    changed,
+    free_name,
+    with_convoys,
+)
 
 __all__ = [
     "MAX_CONVOY_POINTS",
     "MAX_NAME",
     "MAX_UNITS",
+    "TRANSPORTS",
     "Fleet",
     "Note",
     "Reading",
@@ -22,9 +42,13 @@ __all__ = [
     "end_impulse",
     "facts_of",
     "flip",
+    "flippable",
+    "free_name",
     "ineligible",
     "mark_def_sb",
     "new_turn",
     "read_fleet",
+    "turn_down",
     "why_not",
+    "with_convoys",
 ]

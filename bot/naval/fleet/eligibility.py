@@ -1,5 +1,7 @@
 """Who may flip (N3, N9 to N12)."""
 
+from collections.abc import Collection
+
 from bot.core.refusals import Illegal
 from bot.core.text import counted
 from bot.naval.fleet.units import AIRCRAFT, CARRIERS, TRANSPORTS, Fleet, Unit
@@ -40,7 +42,9 @@ def ineligible(fleet: Fleet, weather: Weather, *, subs_held: bool = False) -> di
     return {unit.name: why for unit in fleet if (why := why_not(unit, weather, subs_held=subs_held))}
 
 
-def choose_flips(fleet: Fleet, flips: int, weather: Weather, *, subs_held: bool = False) -> list[str]:
+def choose_flips(
+    fleet: Fleet, flips: int, weather: Weather, subs_held: bool = False, prefer: Collection[str] = ()
+) -> list[str]:
     """Return the units to flip for a player who gave only a number.
 
     Section 0 goes last, since it helps the enemy. Before that go the ships fit for a coastal mission.
@@ -48,5 +52,11 @@ def choose_flips(fleet: Fleet, flips: int, weather: Weather, *, subs_held: bool 
     able = eligible(fleet, weather, subs_held=subs_held)
     if flips > len(able):
         raise Illegal(f"Only {counted(len(able), 'unit')} of this fleet can flip, not {flips}. Flip fewer.")
-    able.sort(key=lambda unit: (unit.section == 0, unit.type in CARRIERS or unit.type == "BB"))
+    able.sort(
+        key=lambda unit: (
+            unit.name not in prefer,
+            unit.section == 0,
+            unit.type in CARRIERS or unit.type == "BB",
+        )
+    )
     return [unit.name for unit in able[:flips]]

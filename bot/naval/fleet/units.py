@@ -1,10 +1,12 @@
 """A named unit in a sea zone."""
 
 from collections.abc import Collection
+from itertools import chain, count
 from typing import Literal
 
 from pydantic import Field
 
+from bot.core.names import key
 from bot.core.refusals import Illegal
 from bot.core.text import quoted
 from bot.naval.rules.base import BASE, Frozen
@@ -82,6 +84,19 @@ def changed(unit: Unit, **changes: object) -> Unit:
     if cause := contradiction(new):
         raise Illegal(f"{quoted(unit.name)}: {cause}.")
     return new
+
+
+def free_name(fleet: Fleet, name: str) -> str:
+    """Return the name, numbered if the fleet already has it."""
+    taken = {key(unit.name) for unit in fleet}
+    numbered = (f"{name[: MAX_NAME - 6]} ({number})" for number in count(2))
+    return next(free for free in chain([name], numbered) if key(free) not in taken)
+
+
+def with_convoys(fleet: Fleet, points: int) -> Fleet:
+    """Return the fleet with that many convoy points in all."""
+    rest = tuple(unit for unit in fleet if unit.type != "CONV")
+    return (*rest, Unit(name=free_name(rest, "Convoys"), type="CONV", convoys=points)) if points else rest
 
 
 def named(fleet: Fleet, names: Collection[str]) -> list[Unit]:

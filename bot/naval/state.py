@@ -1,0 +1,95 @@
+"""A campaign as it stands: its settings, its calendar and its zones."""
+
+from collections.abc import Iterable
+from typing import Literal, Self
+
+from pydantic import BaseModel
+
+from bot.core.names import key
+from bot.core.records import Record
+from bot.naval.attempt import Attempt, Flip, Round, Working
+from bot.naval.rules import Settings, Side
+from bot.naval.scene import Figure, Scene
+
+
+def topic_of(zone: str) -> str:
+    return f"zone {key(zone)}"
+
+
+class Declaration(Record):
+    """A search that waits for its answer (N2)."""
+
+    round: Round
+    flip: Flip
+    ordered: bool = False  # a standing order has taken it up
+
+
+class Latest(Record):
+    """A zone's latest roll, with all that a correction needs."""
+
+    before: Scene
+    attempt: Attempt
+    working: Working
+    over: bool = False  # nothing more can be played from it
+    called: bool = False  # the second side has asked for another round
+    since: Literal["impulse", "turn"] | None = None  # the most that has ended since; clearing is a turn
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+    @property
+    def awaits_mover(self) -> bool:
+        caught = self.working.interception
+        return bool(not self.over and caught and caught.roll.found is not False and not self.working.result)
+
+    @property
+    def awaits_pick(self) -> bool:
+        return bool(not self.over and self.working.result and self.working.result.awaits_pick)
+
+    @property
+    def may_go_on(self) -> bool:
+        result = self.working.result
+        return bool(not self.over and result and result.outcome != "neither" and not result.awaits_pick)
+
+
+class Zone(Record):
+    name: str
+    scene: Scene = Scene()
+    said: dict[str, Side] = {}  # who gave each figure since the last roll
+    declared: Declaration | None = None
+    latest: Latest | None = None
+
+    @property
+    def topic(self) -> str:
+        return topic_of(self.name)
+
+    @property
+    def awaits_convoys(self) -> bool:
+        """Return whether only the convoy question keeps a standing order from rolling."""
+        return bool(self.declared and self.declared.ordered and not self.scene.convoys_settled)
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+    def stating(self, figures: Iterable[Figure], by: Side) -> Self:
+        figures = tuple(figures)
+        if not figures:
+            return self
+        # Repeating a figure does not take it over, or it could then be changed unasked.
+        fresh = (f for f in figures if self.scene.known(f.side, f.fact) != f.value)
+        return self.but(scene=self.scene.stating(figures), said=self.said | {f.subject: by for f in fresh})
+
+    def disputes(self, figures: Iterable[Figure], by: Side) -> list[Figure]:
+        """Return the figures that overrule the other side's word. A side's own facts are its word."""
+        return [f for f in figures if f.was is not None and self.said.get(f.subject, f.side or by) != by]
+
+
+class Campaign(BaseModel):
+    settings: Settings = Settings()
+    turn: int = 1
+    impulse: int = 1
+    zones: dict[str, Zone] = {}  # by topic
+    last_rolled: str | None = None  # a zone's name
+
+    def zone(self, name: str) -> Zone:
+        return self.zones.get(topic_of(name)) or Zone(name=name)

@@ -1,0 +1,135 @@
+"""The phrases that cards, prompts and refusals share."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from bot.core.text import counted, lines, listed, shorten
+from bot.naval.attempt import Flip
+from bot.naval.fleet import Unit
+from bot.naval.rules import SIDES, STORMS, Facts, Settings, Side, show_box
+from bot.naval.scene import Fact, Figure, Force, Scene, Value
+
+NAME: dict[Side, str] = {"axis": "Axis", "allies": "Allies"}
+THE: dict[Side, str] = {"axis": "the Axis", "allies": "the Allies"}
+THEIR: dict[Side, str] = {"axis": "Axis", "allies": "Allied"}
+MOST_NAMED = 12
+
+_FACTS: dict[Fact, str] = {
+    "weather": "weather",
+    "box": "sections",
+    "convoys": "convoy points",
+    "face_down": "units face down in section 0",
+    "escorts": "escorts",
+    "subs_held": "SUBs held back",
+    "surprised": "side surprised",
+    "others_in_zero": "other units beside the convoys",
+}
+
+
+def does(side: Side, singular: str, plural: str | None = None) -> str:
+    """Return "Axis searches" or "Allies search"."""
+    return f"{NAME[side]} {singular if side == 'axis' else plural or singular.removesuffix('s')}"
+
+
+def percent(chance: Fraction) -> str:
+    return f"{round(chance * 100)}%"
+
+
+def names(units: Iterable[str], most: int = MOST_NAMED) -> str:
+    short = [shorten(name, 40) for name in units]
+    return listed(short if len(short) <= most else [*short[:most], f"{len(short) - most} more"])
+
+
+def flipped(flip: Flip) -> str:
+    return f"{flip.count} ({names(flip.units)})" if flip.units else str(flip.count)
+
+
+def subject(figure: Figure) -> str:
+    return f"{THEIR[figure.side]} {_FACTS[figure.fact]}" if figure.side else _FACTS[figure.fact]
+
+
+def _value(value: Value) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value) or "empty"
+
+
+def stated(figures: Iterable[Figure]) -> str:
+    return "; ".join(
+        f"{subject(f)} {_value(f.value)}" + ("" if f.was is None else f" (was {_value(f.was)})")
+        for f in figures
+    )
+
+
+def assumptions(figures: Iterable[Figure]) -> str:
+    def one(figure: Figure) -> str:
+        if figure.side is None:
+            return f"{figure.value} weather"
+        return (
+            f"still {figure.value} {subject(figure)}" if figure.value else f"no {THEIR[figure.side]} convoys"
+        )
+
+    return listed(map(one, figures))
+
+
+def unit_notes(unit: Unit) -> list[str]:
+    notes = {
+        f"range {unit.plane_range}": bool(unit.plane_range),
+        "escort": unit.escort,
+        "Def. SB": unit.def_sb,
+        "damaged": unit.damaged,
+        "land-based": unit.land_based,
+    }
+    kind = f"{unit.convoys} CP" if unit.type == "CONV" else unit.type
+    return [*([] if kind in unit.name.split() else [kind]), *(note for note, holds in notes.items() if holds)]
+
+
+def unit_line(unit: Unit) -> str:
+    notes = [*unit_notes(unit), *["face down"] * unit.face_down]
+    return f"{unit.name} ({', '.join(notes)})" if notes else unit.name
+
+
+def fleet_lines(fleet: Iterable[Unit]) -> str:
+    sections: dict[int, list[str]] = {}
+    for unit in fleet:
+        sections.setdefault(unit.section, []).append(unit_line(unit))
+    return lines(*(f"• Section {n}: {', '.join(sections[n])}" for n in sorted(sections, reverse=True)))
+
+
+def force_line(side: Side, force: Force, facts: Facts) -> str:
+    """Return what a roll would use for one side, marking whatever is only assumed."""
+    held = facts.held
+    if held is None:
+        parts = ["sections unknown"]
+    else:
+        parts = [f"section{'s' * (len(held) > 1)} {show_box(held)}" if held else "nothing here"]
+    points = counted(facts.convoys, "convoy point") if facts.convoys else "no convoys"
+    if force.convoys is None:
+        parts.append("convoys not stated")
+    else:
+        parts.append(points if force.confirmed else f"{points} (unconfirmed)")
+    if facts.face_down:
+        parts.append(f"{facts.face_down} face down in 0")
+    elif force.face_down is None and not force.fleet and held != ():
+        parts.append("none face down in 0 (assumed)")
+    parts += [counted(facts.escorts, "escort")] * bool(facts.escorts)
+    parts += ["SUBs held back"] * bool(force.subs_held) + ["surprised"] * facts.surprised
+    return f"• {NAME[side]}: {' · '.join(parts)}"
+
+
+def scene_lines(scene: Scene, facts: dict[Side, Facts], settings: Settings) -> str:
+    weather = f"• Weather: {scene.weather}{'' if scene.given_weather else ' (assumed)'}"
+    hints = (range_hint(side, facts[side]) for side in SIDES if settings.option_27)
+    return lines(
+        weather,
+        *(force_line(side, scene.of(side), facts[side]) for side in SIDES),
+        *(() if scene.weather in STORMS else hints),
+    )
+
+
+def range_hint(side: Side, facts: Facts) -> str:
+    bare = [section.number for section in facts.sections or () if section.cv and not section.plane_range]
+    if not bare:
+        return ""
+    return (
+        f"The {THEIR[side]} CV in section {listed(bare)} gives no bonus: Option 27 needs its plane's range, "
+        f"as in {bare[0]}+cv5."
+    )

@@ -1,0 +1,112 @@
+"""Finding the zone that a player means, and the side that a command is for."""
+
+from typing import Annotated, ClassVar, Self, cast
+
+from pydantic import AfterValidator, Field
+
+from bot.core.commands import Command
+from bot.core.names import key, near
+from bot.core.offers import Offer, Question
+from bot.core.play import Play
+from bot.core.refusals import Illegal
+from bot.core.seats import own_side
+from bot.core.text import listed, one_line, quoted
+from bot.naval.events import ZoneEvent, ZoneNamed
+from bot.naval.rules import SIDES, ZONES, Side
+from bot.naval.state import Campaign, Zone, topic_of
+from bot.naval.words import NAME
+
+MAX_ZONES = 200
+SPELLINGS = {key(spelling): name for name, others in ZONES.items() for spelling in (name, *others)}
+
+Naval = Play[Campaign]
+
+
+def _named(text: str) -> str:
+    if not one_line(text):
+        raise ValueError("cannot be empty")
+    return one_line(text)
+
+
+Place = Annotated[str, Field(max_length=60), AfterValidator(_named)]
+
+
+class NavalCommand(Command):
+    kind: ClassVar[str | None] = "naval"
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
+
+class ZoneCommand(NavalCommand):
+    zone: Place
+    new_zone: bool = False  # the player has turned down "did you mean"
+
+    def find_zone(self, state: Campaign, side: str | None = None) -> Zone:
+        if zone := known_zone(state, self.zone):
+            return zone
+        if not self.new_zone:
+            ask_if_near(state, self, self.zone, side=side, new=self.but(new_zone=True))
+        return Zone(name=self.zone)
+
+
+def zone_names(state: Campaign) -> list[str]:
+    return list(dict.fromkeys([*(zone.name for zone in state.zones.values()), *ZONES]))
+
+
+def known_zone(state: Campaign, typed: str) -> Zone | None:
+    if name := SPELLINGS.get(key(typed)):
+        return state.zone(name)
+    return state.zones.get(topic_of(typed))
+
+
+def ask_if_near(
+    state: Campaign,
+    command: NavalCommand,
+    typed: str,
+    *,
+    option: str = "zone",
+    side: str | None = None,
+    new: Command | None = None,
+) -> None:
+    spellings = [*zone_names(state), *(other for others in ZONES.values() for other in others)]
+    guesses = list(dict.fromkeys(SPELLINGS.get(key(name), name) for name in near(typed, spellings)))
+    if not guesses:
+        return
+    offers = [Offer(f"zone{i}", name, command.but(**{option: name}), side) for i, name in enumerate(guesses)]
+    offers += [Offer("new", f"New zone: {typed}", new, side)] if new else []
+    raise Question(f"There is no zone {quoted(typed)} yet. Did you mean {listed(guesses, 'or')}?", *offers)
+
+
+def existing_zone(state: Campaign, command: NavalCommand, typed: str) -> Zone:
+    if zone := known_zone(state, typed):
+        return zone
+    ask_if_near(state, command, typed)
+    raise Illegal(f"This game has no zone {quoted(typed)}. /zone show lists those in use.")
+
+
+def record(play: Naval, event: ZoneEvent) -> None:
+    """Record an event, announcing its zone first if that is new."""
+    if event.zone not in ZONES and topic_of(event.zone) not in play.state.zones:
+        if len(play.state.zones) >= MAX_ZONES:
+            raise Illegal(f"This game already has {MAX_ZONES} zones, which is its limit. Use one of them.")
+        play.record(ZoneNamed(zone=event.zone))
+    play.record(event)
+
+
+def acting(play: Naval, named: Side | None = None, *, likely: Side | None = None) -> Side:
+    return cast(Side, own_side(play, named, likely=likely))
+
+
+def viewing(play: Naval, command: NavalCommand, named: Side | None, *, likely: Side | None = None) -> Side:
+    """Return the side that a private page is for, seating nobody. The command has a `side` field."""
+    if named:
+        return named
+    table = play.table
+    possible = table.sides_of(play.actor.id) or [side for side in SIDES if not table.seats[side]]
+    if likely and (likely in possible or not possible):
+        return likely
+    if len(possible) == 1:
+        return cast(Side, possible[0])
+    offers = (Offer(side, NAME[side], command.but(side=side), steady=True) for side in SIDES)
+    raise Question("Which side is this for?", *offers)

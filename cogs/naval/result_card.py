@@ -1,0 +1,148 @@
+"""A roll in words, with every term of its arithmetic."""
+
+from bot.core.text import bold, counted, lines, listed, small
+from bot.naval.campaign import switched
+from bot.naval.results import Corrected, FoughtThrough, Picked, Searched, Worked
+from bot.naval.rules import (
+    SIDES,
+    STORMS,
+    Count,
+    Result,
+    Roll,
+    SearchNumber,
+    Side,
+    SurpriseTotal,
+    Weather,
+    enemy_of,
+    part_name,
+    surprise_buys,
+)
+from bot.naval.words import NAME, THEIR, assumptions, does, names, range_hint, stated
+
+ONE_MUST_TURN = "One unit must still turn face down. A TRS or AMPH will do, and adds nothing (N3)."
+_AIR = {"nav": "NAV", "cv": "CV", "plane": "carrier plane"}
+
+
+def tell_roll(event: Worked) -> str:
+    result, caught = event.working.result, event.working.interception
+    if isinstance(event, Picked) and result:
+        picks = f"{does(event.by, 'picks')} {listed(map(part_name, result.picked))} in {event.zone}."
+        return lines(picks, _surprise(result), _settings(event))
+    round_ = event.attempt.round
+    worked = result or caught
+    assert worked
+    title = f"{event.zone}, {worked.weather} weather" + (f", round {round_.number}" * (round_.number > 1))
+    if result:
+        body = [_roll(side, result.of(side), result.weather) for side in (round_.first, round_.second)]
+        body.append(_outcome(result))
+    else:
+        assert caught
+        body = [_roll(caught.side, caught.roll, caught.weather)]
+        body += ["The interception fails, and the force moves on."] * (caught.roll.found is False)
+    return lines(_lead(event), title, *body, *_notes(event, worked.weather), _settings(event))
+
+
+def _lead(event: Worked) -> str:
+    round_ = event.attempt.round
+    if isinstance(event, Corrected):
+        return f"{bold('Corrected')}, with the same dice{': ' * bool(event.figures)}{stated(event.figures)}."
+    if isinstance(event, Searched):
+        count = event.attempt.flips[event.by].count
+        return f"{does(event.by, 'answers')} by standing order, flipping {count}." * event.ordered
+    if isinstance(event, FoughtThrough):
+        return f"{does(event.by, 'fights')} through from section {round_.through}. The interceptor's roll stands."
+    return bold(f"{does(round_.first, 'tries', 'try')} to intercept.")
+
+
+def _roll(side: Side, roll: Roll, weather: Weather) -> str:
+    rolled = bold(f"{NAME[side]} rolled {roll.die}, modifier {roll.modifier}, result {roll.result}")
+    if roll.found is None:
+        verdict = f"needs a search number of {roll.result} or more (sections unknown)"
+    else:
+        unknown = "whatever its sections" if roll.numbers is None else "nothing here"
+        why = _number(roll.best) if roll.best else unknown
+        verdict = f"{bold('finds' if roll.found else 'does not find')} ({why})"
+    kept_out = "The escort rule keeps its convoys and escorts out." * roll.convoys_kept_out
+    return " ".join(filter(None, [f"{rolled}: {verdict}.", _count(roll.count, weather), kept_out]))
+
+
+def _number(number: SearchNumber) -> str:
+    terms = [f"{number.weather} weather"] * bool(number.weather)
+    terms += [f"+{number.air} {_AIR[number.air_from]}"] if number.air and number.air_from else []
+    return f"search number {number.total}" + (f": section {number.section}, {', '.join(terms)}" * bool(terms))
+
+
+def _count(count: Count, weather: Weather) -> str:
+    points = counted(count.convoy_points, "convoy point")
+    terms = [
+        f"{number} {what}"
+        for number, what in (
+            (count.flips, "flipped"),
+            (count.earlier_flips, "flipped earlier"),
+            (count.enemy_face_down, "enemy face down in section 0"),
+            (count.enemy_exposed, "enemy just flipped in section 0"),
+            (count.convoy_units, f"for {points}"),
+        )
+        if number
+    ]
+    total = f"{' + '.join(terms)}{f' = {count.total}' * (len(terms) > 1)}." if terms else ""
+    hidden = count.convoy_points and weather in STORMS
+    return f"{total} The {weather} leaves out {points}.".strip() if hidden else total
+
+
+def _outcome(result: Result) -> str:
+    if result.outcome == "neither":
+        return "Neither side finds, so there is no combat."
+    fighting = [
+        f"{THEIR[side]} {listed(part_name(part).removeprefix('the ') for part in parts)}"
+        for side in SIDES
+        if (parts := result.included(side))
+    ]
+    included = f"In the combat: {'; '.join(fighting)}." if fighting else ""
+    if result.surprise or result.awaits_pick:
+        return lines(_surprise(result), included)
+    if (finder := result.sole_finder) and result.of(enemy_of(finder)).numbers == ():
+        return f"No {THEIR[enemy_of(finder)]} units are on record here, so there is nothing to fight."
+    return lines(included, "Add the missing sections, and I will work out the rest from these dice.")
+
+
+def _surprise(result: Result) -> str:
+    if not (surprise := result.surprise):
+        return ""
+    side = surprise.winner or "axis"
+    sums = f"{_total(surprise.of(side))} against {_total(surprise.of(enemy_of(side)))}"
+    if not surprise.winner:
+        return f"{bold('Neither side has surprise points')}: {sums}."
+    has = bold(f"{does(side, 'has', 'have')} {counted(surprise.points, 'surprise point')}")
+    buys = [f"{what} ({cost})" for what, cost in surprise_buys(surprise.points).items()]
+    return lines(
+        f"{has}: {sums}.", small(f"Enough to {listed(buys, 'or')}." if buys else "Too few to spend.")
+    )
+
+
+def _total(total: SurpriseTotal) -> str:
+    if total.surprised:
+        return f"{total.total} (surprised)"
+    return f"{total.search_number} {'-' if total.enemy_roll < 0 else '+'} {abs(total.enemy_roll)}"
+
+
+def _notes(event: Worked, weather: Weather) -> list[str]:
+    attempt, working = event.attempt, event.working
+    notes = [
+        f"{THEIR[side]} units flipped: {names(f.units)}." for side, f in attempt.flips.items() if f.units
+    ]
+    own = attempt.flips[attempt.round.first]
+    notes += [ONE_MUST_TURN] * (not working.result and not own.count and not own.units)
+    if not isinstance(event, Corrected) and (changed := [f for f in event.figures if f.was is not None]):
+        notes.append(f"Changed: {stated(changed)}.")
+    if attempt.settings.option_27 and weather not in STORMS:
+        notes += filter(None, (range_hint(side, working.facts[side]) for side in attempt.dice))
+    if working.assumed:
+        notes.append(f"Assumed: {assumptions(working.assumed)}.")
+    return [small(note) for note in notes]
+
+
+def _settings(event: Worked) -> str:
+    worked = event.working.result or event.working.interception
+    used = {name: getattr(event.attempt.settings, name) for name in (worked.affected_by if worked else ())}
+    return small(f"Settings used · {switched(used)}") if used else ""
