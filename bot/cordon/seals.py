@@ -1,0 +1,63 @@
+"""Each marker's commitment, the seal over them all, and the only code that opens one."""
+
+import hashlib
+from collections.abc import Iterable
+
+from bot.cordon.sheet import Entry, Kind
+from bot.cordon.state import Battle, Reveal
+from bot.core.play import Play
+from bot.core.records import Record
+from bot.core.refusals import Broken
+from bot.core.table import Table
+
+SALT_BYTES = 16
+STANDS = "a reveal always stands."
+
+
+class _Contents(Record):
+    salt: str
+    kind: Kind
+    name: str | None
+
+    def __repr_args__(self) -> list[tuple[str, object]]:
+        return []
+
+
+def commitment(game: int, number: int, salt: str, kind: str, name: str | None) -> str:
+    return hashlib.sha256(f"picket-marker-v1:{game}:{number}:{salt}:{kind}:{name or ''}".encode()).hexdigest()
+
+
+def sheet_seal(game: int, commitments: Iterable[tuple[int, str]]) -> str:
+    body = "".join(f"{number}:{digest}\n" for number, digest in commitments)
+    return hashlib.sha256(f"picket-sheet-v1:{game}\n{body}".encode()).hexdigest()
+
+
+def commit(play: Play[Battle], number: int, entry: Entry) -> str:
+    """Put a marker in the vault, and return its commitment."""
+    name = None if entry.kind == "fake" else entry.name
+    contents = _Contents(salt=play.chance.randbytes(SALT_BYTES).hex(), kind=entry.kind, name=name)
+    play.keep(f"marker {number}", contents)
+    return commitment(play.table.id, number, contents.salt, entry.kind, name)
+
+
+def look_under(play: Play[Battle], number: int) -> Reveal:
+    """Return what a marker is. Unless it is then recorded, only the defender may learn anything from it."""
+    marker = play.state.markers[number]
+    contents = marker.shown or play.secret(f"marker {number}", _Contents)
+    assert contents, "a locked marker is in the vault"
+    return Reveal(
+        marker=number, salt=contents.salt, kind=contents.kind, name=contents.name, concealed=marker.concealed
+    )
+
+
+def audit_reveal(table: Table[Battle], reveal: Reveal, *, again: bool = False) -> None:
+    number, marker = reveal.marker, table.state.markers[reveal.marker]
+    # A salt of any other shape could carry a colon, and so open one commitment in two ways.
+    well_formed = len(reveal.salt) == 2 * SALT_BYTES and reveal.salt.isalnum()
+    opened = commitment(table.id, number, reveal.salt, reveal.kind, reveal.name)
+    if not well_formed or opened != marker.commitment:
+        raise Broken(f"marker {number} is not what was sealed when the sheet was locked.")
+    if reveal.concealed != marker.concealed:
+        raise Broken(f"marker {number} is revealed with the wrong concealment.")
+    if marker.shown and not again:
+        raise Broken(f"marker {number} is revealed a second time.")

@@ -1,0 +1,146 @@
+"""All that is public about a battle. It has no field for what a hidden marker is."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from bot.cordon.measures import Point, Range
+from bot.cordon.rules import ASSUMED_SKILL, Company, Side
+from bot.cordon.sheet import MAX_NUMBER, Kind
+from bot.cordon.terms import Terms
+from bot.core.dice import Die
+from bot.core.records import Id, Record
+from bot.core.refusals import Illegal
+from bot.core.text import listed
+
+Phase = Literal["new", "roles", "setup", "recon", "attacker", "defender", "over"]
+TeamKind = Literal["recon", "infantry", "gun", "tank", "company-command", "aircraft"]
+MarkerNumber = Annotated[int, Field(ge=1, le=MAX_NUMBER)]
+
+
+class Team(Record):
+    """An attacking team."""
+
+    name: str
+    kind: TeamKind | None = None
+    skill: int | None = None  # None is the company's
+
+
+class Attempt(Record):
+    """A try at a marker: its facts, its die and what came of them."""
+
+    marker: int
+    team: Team
+    skill: int
+    recon: bool
+    concealed: bool
+    range: Range
+    origin: Point | None = None  # where the team stood, if the range was worked out from that
+    die: Die
+    needed: int | None  # None when a correction puts the team close enough for no roll
+    found: bool
+
+
+class Reveal(Record):
+    """A marker's opened commitment."""
+
+    marker: int
+    salt: str
+    kind: Kind
+    name: str | None
+    concealed: bool
+
+
+class Marker(BaseModel):
+    number: int
+    concealed: bool
+    at: Point | None
+    commitment: str
+    shown: Reveal | None = None
+    dug_in: bool = True
+    gone_to_ground: bool = True
+    destroyed: bool = False
+    latest: Attempt | None = None
+
+    @property
+    def on_table(self) -> bool:
+        return not self.destroyed and not (self.shown and self.shown.kind == "fake")
+
+    @property
+    def title(self) -> str:
+        name = self.shown and self.shown.name
+        return f"marker {self.number}" + (f" ({name})" if name else "")
+
+
+class Result(Record):
+    winner: Side
+    how: Literal["objective", "time", "concession", "broken"]
+    lost: int  # the winner's platoons
+    points: tuple[int, int]
+
+
+class Battle(BaseModel):
+    phase: Phase = "new"
+    terms: Terms = Terms()
+    invited: Id | None = None  # who may still decline the game
+    companies: dict[str, Company] = {}  # by the seats held before Defensive Battle
+    skill: int | None = None
+    objectives: dict[str, Point] = {}  # by the side that placed each
+    seal: str = ""
+    markers: dict[int, Marker] = {}
+    just_revealed: tuple[int, ...] = ()
+
+    turn: int = 0
+    shooting: bool = False  # this turn's Movement step is closed
+    teams: dict[str, Team] = {}  # the named ones, by key
+    listed_force: bool = False
+    tries: dict[str, Attempt] = {}  # since the attacker's turn began, by the team's key
+    spotter: tuple[str, Point] | None = None  # the latest team to say where it stands
+
+    attacker_losses: list[str] = []
+    result: Result | None = None
+
+    @property
+    def company_skill(self) -> int:
+        return self.skill or ASSUMED_SKILL
+
+    def hidden(self) -> list[Marker]:
+        return [marker for marker in self.markers.values() if marker.shown is None]
+
+    def deployed(self) -> list[Marker]:
+        return [marker for marker in self.markers.values() if marker.shown and marker.on_table]
+
+    def losses(self, side: str) -> int:
+        """C26: fakes and lone teams do not count."""
+        if side == "attacker":
+            return len(self.attacker_losses)
+        return sum(m.destroyed for m in self.markers.values() if m.shown and m.shown.kind == "platoon")
+
+    def show(self, *reveals: Reveal) -> None:
+        for reveal in reveals:
+            self.markers[reveal.marker].shown = reveal
+        self.just_revealed, self.invited = tuple(reveal.marker for reveal in reveals), None
+
+    def marker(self, number: int) -> Marker:
+        if number not in self.markers:
+            raise Illegal(f"There is no marker {number}. The markers are {runs(list(self.markers))}.")
+        return self.markers[number]
+
+    def standing(self, number: int) -> Marker:
+        """Return a marker that has not left the table."""
+        marker = self.marker(number)
+        if not marker.on_table:
+            why = "has been destroyed" if marker.destroyed else "was a fake and has been removed"
+            raise Illegal(f"Marker {number} {why}. /game status lists those on the table.")
+        return marker
+
+
+def runs(numbers: list[int]) -> str:
+    """Return rising numbers as "1 to 6, 8 and 9"."""
+    groups: list[list[int]] = []
+    for number in numbers:
+        if groups and groups[-1][-1] == number - 1:
+            groups[-1].append(number)
+        else:
+            groups.append([number])
+    return listed(part for run in groups for part in ([f"{run[0]} to {run[-1]}"] if run[3:] else run))
