@@ -44,7 +44,7 @@ class Outbox:
             if outdated:
                 execute(f"UPDATE OR REPLACE cards SET outdated = 1 WHERE {live}", values)
             if card:
-                execute("REPLACE INTO cards VALUES (?, ?, ?, 0)", [game, *card])
+                execute("REPLACE INTO cards VALUES (?, 0, ?, ?)", [game, *card])
             if vault:
                 payload = self._database.cipher.encrypt(vault, f"vault {game}")
                 execute("UPDATE games SET vault = ? WHERE id = ?", [payload, game])

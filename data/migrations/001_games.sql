@@ -42,11 +42,12 @@ CREATE TABLE outbox (
 ) WITHOUT ROWID;
 
 -- Public messages that still have buttons.
+-- The key's columns come first, or SQLite 3.40's integrity check calls the table corrupt.
 CREATE TABLE cards (
     game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+    outdated INTEGER NOT NULL,
     message INTEGER NOT NULL,
     topic INTEGER NOT NULL,
-    outdated INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (game, outdated, message)
 ) WITHOUT ROWID;
 CREATE INDEX outdated_cards ON cards (outdated) WHERE outdated;
