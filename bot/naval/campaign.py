@@ -74,7 +74,7 @@ class RulesChanged(GameEvent, tag="naval.rules_changed"):
 
 
 def switched(changes: dict[Setting, bool]) -> str:
-    return "; ".join(f"{SETTING_NAMES[name]}: {'on' if on else 'off'}" for name, on in changes.items())
+    return "; ".join(f"{SETTING_NAMES[name]} ({'on' if on else 'off'})" for name, on in changes.items())
 
 
 class Start(NavalCommand, tag="naval.start"):
@@ -152,7 +152,7 @@ class SetRules(NavalCommand, tag="naval.set_rules"):
         changes = {name: given[name] for name in SETTING_NAMES if given.get(name) is (not getattr(now, name))}
         if not changes:
             raise Illegal(f"The game already has {listed(given)} that way. /naval rules lists the settings.")
-        require_consent(play, f"change the settings ({switched(changes)})")
+        require_consent(play, f"change the settings: {switched(changes)}")
         play.record(RulesChanged(changes=changes))
         return None
 

@@ -75,10 +75,13 @@ def cannot_flip(scene: Scene, side: Side) -> str:
     reasons: dict[str, list[str]] = {}
     for name, why in ineligible(force.fleet, scene.weather, subs_held=bool(force.subs_held)).items():
         reasons.setdefault(why, []).append(name)
-    told = (
-        f"• {names(units, len(units))}{': each' * (len(units) > 1)} {why}." for why, units in reasons.items()
-    )
+    told = (f"• {names(units, len(units))} – {_briefly(why)}" for why, units in reasons.items())
     return lines(f"{THEIR[side]} units that cannot flip:", *told) if reasons else ""
+
+
+def _briefly(why: str) -> str:
+    """Return a reason without the verb that ties it to one unit."""
+    return why.removeprefix("is ").removeprefix("has ")
 
 
 def flip_page(

@@ -128,6 +128,9 @@ def _forms(zone: Zone, latest: Latest, by: Side) -> Note:
 
 def add_sections(zone: Zone, latest: Latest) -> list[Offer]:
     """Return the form for sections that the latest roll lacked."""
+    result, caught = latest.working.result, latest.working.interception
+    if (result and result.outcome == "neither") or (caught and caught.roll.found is False):
+        return []
     rolled = [side for side in latest.attempt.dice if latest.working.facts[side].sections is None]
     fields = tuple(Field(f"{side}_box", f"{THEIR[side]} sections", hint=BOX_HINT) for side in sorted(rolled))
     return [Offer("sections", "Add sections…", AddSections(zone=zone.name), form=fields)] if fields else []

@@ -45,7 +45,7 @@ def _answer(zone: Zone, declared: Declaration, settings: Settings) -> Prompt:
     described = scene_lines(scene, facts, settings)
     if zone.awaits_convoys:
         offers = GiveConvoys(zone=zone.name).convoy_offers(scene, first, first)
-        text = lines(described, f"{NAME[first]}: {convoy_question(zone.name, scene)}")
+        text = lines(described, convoy_question(zone.name, scene))
         return Prompt(text, (first,), (*offers, details_offer(zone)))
     own, enemy = facts[first], facts[side]
     chance = chance_to_find(own, enemy, scene.weather, settings)

@@ -137,6 +137,13 @@ class Picked(Reworked, tag="naval.picked"):
 
 
 class Corrected(Reworked, tag="naval.corrected"):
+    def after(self, zone: Zone) -> Zone:
+        zone, result = super().after(zone), self.working.result
+        # However late it comes, a correction that needs a pick must get one.
+        if zone.latest and result and result.awaits_pick:
+            return zone.but(latest=zone.latest.but(over=False))
+        return zone
+
     def follows(self, zone: Zone, state: Campaign) -> bool:
         if not zone.latest:
             return False

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from bot.core.names import key
 from bot.core.records import Record
 from bot.naval.attempt import Attempt, Flip, Round, Working
-from bot.naval.rules import Settings, Side
+from bot.naval.rules import Settings, Side, enemy_of
 from bot.naval.scene import Figure, Scene
 
 
@@ -49,13 +49,14 @@ class Latest(Record):
     @property
     def may_go_on(self) -> bool:
         result = self.working.result
-        return bool(not self.over and result and result.outcome != "neither" and not result.awaits_pick)
+        fought = result and result.outcome != "neither" and not result.awaits_pick
+        return bool(fought and not (self.over or self.since))
 
 
 class Zone(Record):
     name: str
     scene: Scene = Scene()
-    said: dict[str, Side] = {}  # who gave each figure since the last roll
+    said: dict[str, tuple[Side, ...]] = {}  # who has given each figure since the last roll
     declared: Declaration | None = None
     latest: Latest | None = None
 
@@ -75,13 +76,19 @@ class Zone(Record):
         figures = tuple(figures)
         if not figures:
             return self
-        # Repeating a figure does not take it over, or it could then be changed unasked.
-        fresh = (f for f in figures if self.scene.known(f.side, f.fact) != f.value)
-        return self.but(scene=self.scene.stating(figures), said=self.said | {f.subject: by for f in fresh})
+        said = dict(self.said)
+        for figure in figures:
+            repeated = self.scene.known(figure.side, figure.fact) == figure.value
+            said[figure.subject] = tuple(sorted({by, *(self._vouching(figure) if repeated else ())}))
+        return self.but(scene=self.scene.stating(figures), said=said)
 
     def disputes(self, figures: Iterable[Figure], by: Side) -> list[Figure]:
-        """Return the figures that overrule the other side's word. A side's own facts are its word."""
-        return [f for f in figures if f.was is not None and self.said.get(f.subject, f.side or by) != by]
+        """Return the figures that overrule the other side's word."""
+        return [f for f in figures if f.was is not None and enemy_of(by) in self._vouching(f)]
+
+    def _vouching(self, figure: Figure) -> tuple[Side, ...]:
+        # A figure that the zone merely remembers is the word of the side that it describes.
+        return self.said.get(figure.subject, (figure.side,) if figure.side else ())
 
 
 class Campaign(BaseModel):

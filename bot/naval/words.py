@@ -6,7 +6,7 @@ from fractions import Fraction
 from bot.core.text import counted, lines, listed, shorten
 from bot.naval.attempt import Flip
 from bot.naval.fleet import Unit
-from bot.naval.rules import SIDES, STORMS, Facts, Settings, Side, show_box
+from bot.naval.rules import SIDES, STORMS, Facts, Settings, Side, Weather, show_box
 from bot.naval.scene import Fact, Figure, Force, Scene, Value
 
 NAME: dict[Side, str] = {"axis": "Axis", "allies": "Allies"}
@@ -108,28 +108,29 @@ def force_line(side: Side, force: Force, facts: Facts) -> str:
         parts.append(points if force.confirmed else f"{points} (unconfirmed)")
     if facts.face_down:
         parts.append(f"{facts.face_down} face down in 0")
-    elif force.face_down is None and not force.fleet and held != ():
-        parts.append("none face down in 0 (assumed)")
     parts += [counted(facts.escorts, "escort")] * bool(facts.escorts)
     parts += ["SUBs held back"] * bool(force.subs_held) + ["surprised"] * facts.surprised
     return f"• {NAME[side]}: {' · '.join(parts)}"
 
 
 def scene_lines(scene: Scene, facts: dict[Side, Facts], settings: Settings) -> str:
-    weather = f"• Weather: {scene.weather}{'' if scene.given_weather else ' (assumed)'}"
-    hints = (range_hint(side, facts[side]) for side in SIDES if settings.option_27)
+    unsaid = [THEIR[side] for side in SIDES if not scene.of(side).fleet and scene.of(side).face_down is None]
+    hint = range_hint(facts, scene.weather, settings)
     return lines(
-        weather,
+        f"• Weather: {scene.weather}{'' if scene.given_weather else ' (assumed)'}",
         *(force_line(side, scene.of(side), facts[side]) for side in SIDES),
-        *(() if scene.weather in STORMS else hints),
+        small(f"Assumed: no {listed(unsaid, 'or')} unit is face down in section 0.") if unsaid else None,
+        small(hint) if hint else None,
     )
 
 
-def range_hint(side: Side, facts: Facts) -> str:
-    bare = [section.number for section in facts.sections or () if section.cv and not section.plane_range]
-    if not bare:
+def range_hint(facts: dict[Side, Facts], weather: Weather, settings: Settings) -> str:
+    if not settings.option_27 or weather in STORMS:
         return ""
-    return (
-        f"The {THEIR[side]} CV in section {listed(bare)} gives no bonus: Option 27 needs its plane's range, "
-        f"as in {bare[0]}+cv5."
-    )
+    bare = [
+        f"the {THEIR[side]} CV in section {section.number}"
+        for side, own in facts.items()
+        for section in own.sections or ()
+        if section.cv and not section.plane_range
+    ]
+    return f"No air bonus for {listed(bare, 'or')}: Option 27 needs the plane's range (N13)." if bare else ""

@@ -11,6 +11,7 @@ from bot.naval.rules import SIDES
 from bot.naval.state import Campaign
 from bot.naval.zones import known_zone, zone_names
 from cogs.kit.buttons import MAX_CHOICES
+from cogs.kit.cog import DeskGroup
 from cogs.kit.completing import choices, table_here
 from cogs.kit.desk import Desk
 from cogs.kit.markdown import length
@@ -67,6 +68,12 @@ def complete(desk: Desk, commands: list[Any]) -> None:
         for option in command.parameters if isinstance(command, app_commands.Command) else ():
             if source := {"zone": zones, "move_to": zones, "unit": unit, "units": units}.get(option.name):
                 command.autocomplete(option.name)(source)
+
+
+class CompletingGroup(DeskGroup):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        complete(desk, list(self.walk_app_commands()))
 
 
 async def _units(desk: Desk, interaction: discord.Interaction) -> list[Unit]:

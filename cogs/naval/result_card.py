@@ -4,9 +4,11 @@ from bot.core.text import bold, counted, lines, listed, small
 from bot.naval.campaign import switched
 from bot.naval.results import Corrected, FoughtThrough, Picked, Searched, Worked
 from bot.naval.rules import (
+    CONVOYS,
     SIDES,
     STORMS,
     Count,
+    Part,
     Result,
     Roll,
     SearchNumber,
@@ -14,7 +16,6 @@ from bot.naval.rules import (
     SurpriseTotal,
     Weather,
     enemy_of,
-    part_name,
     surprise_buys,
 )
 from bot.naval.words import NAME, THEIR, assumptions, does, names, range_hint, stated
@@ -26,12 +27,15 @@ _AIR = {"nav": "NAV", "cv": "CV", "plane": "carrier plane"}
 def tell_roll(event: Worked) -> str:
     result, caught = event.working.result, event.working.interception
     if isinstance(event, Picked) and result:
-        picks = f"{does(event.by, 'picks')} {listed(map(part_name, result.picked))} in {event.zone}."
+        picks = (
+            f"{does(event.by, 'picks')} {THEIR[enemy_of(event.by)]} {_parts(result.picked)} in {event.zone}."
+        )
         return lines(picks, _surprise(result), _settings(event))
     round_ = event.attempt.round
     worked = result or caught
     assert worked
-    title = f"{event.zone}, {worked.weather} weather" + (f", round {round_.number}" * (round_.number > 1))
+    weather = "fine weather" if worked.weather == Weather.FINE else worked.weather
+    title = f"{event.zone}, {weather}" + (f", round {round_.number}" * (round_.number > 1))
     if result:
         body = [_roll(side, result.of(side), result.weather) for side in (round_.first, round_.second)]
         body.append(_outcome(result))
@@ -50,7 +54,8 @@ def _lead(event: Worked) -> str:
         count = event.attempt.flips[event.by].count
         return f"{does(event.by, 'answers')} by standing order, flipping {count}." * event.ordered
     if isinstance(event, FoughtThrough):
-        return f"{does(event.by, 'fights')} through from section {round_.through}. The interceptor's roll stands."
+        fights = f"{does(event.by, 'fights')} through from section {round_.through}."
+        return f"{fights} The interceptor's roll stands."
     return bold(f"{does(round_.first, 'tries', 'try')} to intercept.")
 
 
@@ -59,7 +64,7 @@ def _roll(side: Side, roll: Roll, weather: Weather) -> str:
     if roll.found is None:
         verdict = f"needs a search number of {roll.result} or more (sections unknown)"
     else:
-        unknown = "whatever its sections" if roll.numbers is None else "nothing here"
+        unknown = "from any section" if roll.numbers is None else "nothing here"
         why = _number(roll.best) if roll.best else unknown
         verdict = f"{bold('finds' if roll.found else 'does not find')} ({why})"
     kept_out = "The escort rule keeps its convoys and escorts out." * roll.convoys_kept_out
@@ -93,17 +98,19 @@ def _count(count: Count, weather: Weather) -> str:
 def _outcome(result: Result) -> str:
     if result.outcome == "neither":
         return "Neither side finds, so there is no combat."
-    fighting = [
-        f"{THEIR[side]} {listed(part_name(part).removeprefix('the ') for part in parts)}"
-        for side in SIDES
-        if (parts := result.included(side))
-    ]
+    fighting = [f"{THEIR[side]} {_parts(parts)}" for side in SIDES if (parts := result.included(side))]
     included = f"In the combat: {'; '.join(fighting)}." if fighting else ""
     if result.surprise or result.awaits_pick:
         return lines(_surprise(result), included)
     if (finder := result.sole_finder) and result.of(enemy_of(finder)).numbers == ():
         return f"No {THEIR[enemy_of(finder)]} units are on record here, so there is nothing to fight."
     return lines(included, "Add the missing sections, and I will work out the rest from these dice.")
+
+
+def _parts(parts: tuple[Part, ...]) -> str:
+    numbers = [part for part in parts if part != CONVOYS]
+    sections = [f"section{'s' * (len(numbers) > 1)} {listed(numbers)}"] * bool(numbers)
+    return ", and ".join([*sections, *["convoys with their escorts"] * (CONVOYS in parts)])
 
 
 def _surprise(result: Result) -> str:
@@ -135,14 +142,14 @@ def _notes(event: Worked, weather: Weather) -> list[str]:
     notes += [ONE_MUST_TURN] * (not working.result and not own.count and not own.units)
     if not isinstance(event, Corrected) and (changed := [f for f in event.figures if f.was is not None]):
         notes.append(f"Changed: {stated(changed)}.")
-    if attempt.settings.option_27 and weather not in STORMS:
-        notes += filter(None, (range_hint(side, working.facts[side]) for side in attempt.dice))
+    rolled = {side: working.facts[side] for side in attempt.dice}
+    notes.append(range_hint(rolled, weather, attempt.settings))
     if working.assumed:
         notes.append(f"Assumed: {assumptions(working.assumed)}.")
-    return [small(note) for note in notes]
+    return [small(note) for note in notes if note]
 
 
 def _settings(event: Worked) -> str:
     worked = event.working.result or event.working.interception
     used = {name: getattr(event.attempt.settings, name) for name in (worked.affected_by if worked else ())}
-    return small(f"Settings used · {switched(used)}") if used else ""
+    return small(f"Settings: {switched(used)}") if used else ""

@@ -8,7 +8,8 @@ from bot.naval.rules import Side
 from bot.naval.search import Search
 from cogs.kit.cog import DeskCog
 from cogs.kit.desk import Desk
-from cogs.naval.options import FLIPPING, SIDE, Weather, complete, typed
+from cogs.naval.odds_page import ShowOdds
+from cogs.naval.options import FLIPPING, SCENE, SIDE, Weather, complete, typed
 
 
 class Searching(DeskCog):
@@ -61,3 +62,28 @@ class Searching(DeskCog):
         self, interaction: discord.Interaction, port: str, side: Side | None = None
     ) -> None:
         await self.desk.run(interaction, PortAttack, port=port, side=side)
+
+    @app_commands.command(description="Privately: your exact chances for each number of flips")
+    @app_commands.guild_only()
+    @app_commands.describe(
+        **SCENE,
+        enemy_box="The enemy's sections with their air",
+        enemy_flip="How many units the enemy flips (what they declared, or else none)",
+        intercept="Work out an interception instead of a search",
+    )
+    async def odds(
+        self,
+        interaction: discord.Interaction,
+        zone: str,
+        side: Side | None = None,
+        box: str | None = None,
+        enemy_box: str | None = None,
+        my_convoys: int | None = None,
+        enemy_convoys: int | None = None,
+        my_facedown: int | None = None,
+        enemy_facedown: int | None = None,
+        weather: Weather | None = None,
+        enemy_flip: int | None = None,
+        intercept: bool = False,
+    ) -> None:
+        await self.desk.run(interaction, ShowOdds, **typed(interaction))

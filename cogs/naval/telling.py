@@ -6,7 +6,7 @@ from bot.naval import campaign as c
 from bot.naval import events as e
 from bot.naval.results import PortAttacked, Worked
 from bot.naval.rules import enemy_of
-from bot.naval.words import MOST_NAMED, NAME, THE, THEIR, does, flipped, names, stated, unit_line
+from bot.naval.words import MOST_NAMED, NAME, THEIR, does, flipped, names, stated, unit_line
 from cogs.naval.result_card import ONE_MUST_TURN, tell_roll
 
 
@@ -19,7 +19,7 @@ def tell(event: GameEvent) -> str:
         case e.ZoneNamed():
             return f"{event.zone} is a new zone in this game."
         case e.Stated():
-            return f"{bold(event.zone)}, as {THE[event.by]} gave it: {stated(event.figures)}."
+            return f"{does(event.by, 'records')} for {bold(event.zone)}: {stated(event.figures)}."
         case e.OrderWaits():
             return f"{does(event.side, 'answers')} by standing order, so the search stands."
         case e.Withdrawn():
@@ -41,7 +41,8 @@ def tell(event: GameEvent) -> str:
                 "A port attack has no flips and no search modifier (N20). Work out surprise from these dice.",
             )
         case c.Started():
-            return f"{bold('Naval search is ready.')} Tap below, or type {code('/search zone:FaroesGap flip:2')}."
+            example = code("/search zone:FaroesGap flip:2")
+            return f"{bold('Naval search is ready.')} Tap below, or type {example}."
         case c.ImpulseBegun():
             return lines(
                 f"{bold(f'Turn {event.turn}, impulse {event.impulse}.')} "
@@ -55,16 +56,17 @@ def tell(event: GameEvent) -> str:
                 small("Named units keep their sections until you move them."),
             )
         case c.RulesChanged():
-            return f"{bold('Settings changed')} · {c.switched(event.changes)}"
+            return f"{bold('Settings changed')}: {c.switched(event.changes)}."
     return ""
 
 
 def _declared(event: e.Declared) -> str:
     round_, flip = event.round, event.flip
+    searches = bold(f"{does(round_.first, 'searches', 'search')} {event.zone}")
     again = f" again (round {round_.number})" * (round_.number > 1)
     changed = [figure for figure in event.figures if figure.was is not None]
     return lines(
-        f"{bold(does(round_.first, 'searches', 'search') + ' ' + event.zone)}{again}, flipping {flipped(flip)}.",
+        f"{searches}{again}, flipping {flipped(flip)}.",
         ONE_MUST_TURN * (round_.number == 1 and not flip.count and not flip.units),
         "A TRS or AMPH starts the search and adds nothing (N3)." * (len(flip.units) > flip.count),
         f"Changed: {stated(changed)}." * bool(changed),
@@ -83,5 +85,6 @@ def _fleet(event: e.FleetChanged) -> str:
         "gone": f"Gone from the {whose}: {named}.",
         "left": f"{named} leaves the {whose}.",
         "arrived": f"Joining the {whose}: {placed}.",
-        "mission": f"Coastal mission from the {whose}: {named}, now face down in section 0, which helps the enemy search.",
+        "mission": f"Coastal mission from the {whose}: {named}. "
+        "Now face down in section 0, which helps the enemy's search.",
     }[event.how]
