@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from bot.core.text import counted, lines, listed, shorten
+from bot.core.text import counted, lines, listed, shorten, small
 from bot.naval.attempt import Flip
 from bot.naval.fleet import Unit
 from bot.naval.rules import SIDES, STORMS, Facts, Settings, Side, Weather, show_box
