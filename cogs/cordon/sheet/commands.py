@@ -12,7 +12,15 @@ from bot.core.refusals import Illegal, Stale
 from bot.core.text import lines
 from cogs.cordon.sheet import wording
 from cogs.cordon.sheet.forms import as_file, marker_picks, sheet_form, skipped_picks
-from cogs.cordon.sheet.pending import DEFENDER, KIND, Pending, defends, drop_pending, keep_pending, pending_in
+from cogs.cordon.sheet.pending import (
+    KIND,
+    Pending,
+    defends,
+    drop_pending,
+    has_roles,
+    keep_pending,
+    pending_in,
+)
 from cogs.kit.front import Screen
 
 
@@ -30,21 +38,19 @@ class _ForDefender(Command):
         table = play.table
         if table.ended:
             raise Illegal("That game is over. /game log and /game export still show it.")
+        if not has_roles(table):
+            raise Illegal("Nobody is the defender yet. Settle the roles first: /game status has the buttons.")
         if not defends(table, play.actor.id):
-            seat = "/game status shows what you can do." if table.sides_of(play.actor.id) else _JOIN
-            raise Illegal(f"Only the defender sends or sees the sheet, and that is not you here. {seat}")
-        if entries := locked_sheet(play):
-            news = "" if self.looks else "It cannot change now, so nothing changed."
-            return Screen(wording.locked(table, entries, news), addressed=True)
+            raise Illegal(
+                "Only the defender sends or sees the sheet. /game status shows what is public, and /game join asks for a seat."
+            )
         if not awaits_sheet(table):
-            raise Illegal("This game is not ready for a sheet. /game status shows what comes first.")
+            news = "" if self.looks else "It cannot change now, so nothing changed."
+            return Screen(wording.locked(table, locked_sheet(play), news), addressed=True)
         return self.before_lock(play, pending_in(play.vault, play.actor.id))
 
     def before_lock(self, play: Play[Any], pending: Pending | None) -> Note:
         raise NotImplementedError
-
-
-_JOIN = "/game join asks for a seat."
 
 
 class OpenSheet(_ForDefender, tag="cordon.sheet.open"):
@@ -100,7 +106,6 @@ class LockSheet(_OnPreview, tag="cordon.sheet.lock"):
     def on_newest(self, play: Play[Any], pending: Pending) -> Note:
         if pending.problems(play.table):
             return _preview(play, pending, "The game has changed since that preview, so it is not locked.")
-        play.side = DEFENDER
         lock(play, pending.markers)
         drop_pending(play)
         news = "Play goes on in that channel, where /sheet shows you this again."

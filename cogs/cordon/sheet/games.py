@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.cordon.locking import awaits_sheet
 from bot.store.games import Address
-from cogs.cordon.sheet.pending import KIND, Pending, defends, pending_in
+from cogs.cordon.sheet.pending import KIND, Pending, defends, has_roles, pending_in
 from cogs.cordon.sheet.rows import Defended
 from cogs.cordon.sheet.wording import opponent
 from cogs.kit.desk import Desk
@@ -24,6 +24,13 @@ async def battle_at(desk: Desk, address: Address | None, player: int) -> Battle 
         return None
     table = match.table
     return Battle(match.address, opponent(table), awaits_sheet(table), pending_in(match.vault, player))
+
+
+async def settled_in(desk: Desk, channel: int) -> Address | None:
+    """Return a channel's live battle, once it is known who defends."""
+    address = await desk.shelf.live(channel, KIND)
+    match = await desk.shelf.peek(address) if address else None
+    return address if match and has_roles(match.table) else None
 
 
 async def battles_of(desk: Desk, player: int, guild: int | None = None) -> list[Battle]:

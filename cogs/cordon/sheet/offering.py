@@ -4,13 +4,14 @@ import logging
 from functools import partial
 
 from bot.cordon.locking import awaits_sheet
+from bot.cordon.roles import RolesSet
+from bot.cordon.rules import DEFENDER
 from bot.core.happenings import Seated
 from bot.referee.referee import Outcome
 from bot.store.errors import StoreError
 from bot.store.games import Address
 from cogs.cordon.sheet.commands import LockSheet, PreviewSheet
 from cogs.cordon.sheet.games import battle_at, remember_battles
-from cogs.cordon.sheet.pending import DEFENDER
 from cogs.cordon.sheet.rows import Draft
 from cogs.kit.desk import Desk
 from cogs.kit.reply import UNSENT, Reply, why
@@ -22,6 +23,8 @@ async def offer_draft(desk: Desk, reply: Reply, outcome: Outcome) -> None:
     """Call it after every step of a battle."""
     play, address = outcome.play, outcome.match.address
     seated = [e.player.id for e in play.events if isinstance(e, Seated) and e.side == DEFENDER]
+    if any(isinstance(event, RolesSet) for event in play.events):
+        seated = list(play.table.seats[DEFENDER])
     try:
         if isinstance(play.command, LockSheet):
             for player in list(play.table.seats[DEFENDER]):

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 from typing import Any, Self
 
-from bot.cordon.locking import agreed_fakes, position_problems
+from bot.cordon.locking import agreed_fakes, awaits_sheet, position_problems
+from bot.cordon.rules import DEFENDER
 from bot.cordon.sheet import (
     Entry,
     Sent,
@@ -22,7 +23,7 @@ from bot.core.play import Play, Vault
 from bot.core.records import Record
 from bot.core.table import Table
 
-KIND, DEFENDER = "cordon", "defender"
+KIND = "cordon"
 _KEY = "pending sheet "
 
 
@@ -101,8 +102,13 @@ def _real(markers: Sequence[Entry]) -> int:
     return sum(entry.kind != "fake" for entry in markers)
 
 
+def has_roles(table: Table[Any]) -> bool:
+    """Until Defensive Battle is settled, the seats are only provisional."""
+    return awaits_sheet(table) or bool(table.state.markers)
+
+
 def defends(table: Table[Any], player: int) -> bool:
-    return player in table.seats[DEFENDER]
+    return has_roles(table) and player in table.seats[DEFENDER]
 
 
 def pending_in(vault: Vault, player: int) -> Pending | None:

@@ -11,9 +11,8 @@ from bot.core.text import bold, lines
 from cogs.cordon.sheet import wording
 from cogs.cordon.sheet.commands import OpenSheet, PreviewSheet
 from cogs.cordon.sheet.forms import as_file, sheet_form
-from cogs.cordon.sheet.games import Battle, battle_at, battles_of
+from cogs.cordon.sheet.games import Battle, battle_at, battles_of, settled_in
 from cogs.cordon.sheet.offering import show_draft_in
-from cogs.cordon.sheet.pending import KIND
 from cogs.cordon.sheet.rows import Draft
 from cogs.kit.buttons import MAX_CHOICES
 from cogs.kit.desk import Desk
@@ -31,7 +30,7 @@ async def route(desk: Desk, reply: Reply, sent: Sent | None, page: int = 0) -> N
     """Take a sheet where it belongs, or with None show the one that he has."""
     battles = await battles_of(desk, reply.actor.id, reply.guild)
     waiting = [battle for battle in battles if battle.waiting]
-    here = await desk.shelf.live(reply.channel, KIND) if reply.guild and reply.channel else None
+    here = await settled_in(desk, reply.channel) if reply.guild and reply.channel else None
     if own := await battle_at(desk, here, reply.actor.id):
         battles = waiting = [own]
     elif here and not waiting:

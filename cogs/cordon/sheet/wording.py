@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from bot.cordon.measures import Unit, point_of, shown_point
+from bot.cordon.rules import ATTACKER
 from bot.cordon.sheet import Entry, Sent, Skipped, doubts
 from bot.core.table import Table
 from bot.core.text import bold, code, counted, lines, listed, small
-from cogs.cordon.sheet.pending import DEFENDER, Pending
+from cogs.cordon.sheet.pending import Pending
 
 EXAMPLE = lines(*map(code, ["1: Rifle Platoon (concealed)", "2: fake", "3: HMG (out of command)"]))
 HOW = lines(
@@ -34,7 +36,7 @@ def bullets(title: str, items: Sequence[object]) -> str:
 
 
 def opponent(table: Table[Any]) -> str:
-    names = [table.names[player] for player in table.seats[table.other(DEFENDER)]]
+    names = [table.names[player] for player in table.seats[ATTACKER]]
     return f"against {listed(names)}" if names else "with no attacker yet"
 
 
@@ -42,22 +44,25 @@ def marker_name(entry: Entry) -> str:
     return "fake" if entry.kind == "fake" else entry.name or "(no name)"
 
 
-def _marker(entry: Entry) -> str:
+def _marker(entry: Entry, unit: Unit | None) -> str:
     notes = ["lone team"] if entry.kind == "team" else []
     if entry.concealed:
         notes.append("concealed")
     if place := entry.position:
-        notes.append(f"at {place.x:g},{place.y:g} {place.unit or ''}".rstrip())
+        written = f"{place.x:g},{place.y:g} {place.unit or ''}".rstrip()
+        notes.append(f"at {shown_point(point_of(place, unit), unit) if unit else written}")
     # Bold marks off exactly the words that will be announced.
     name = "fake" if entry.kind == "fake" else bold(marker_name(entry))
     return " · ".join([f"• {name}" if entry.number is None else f"{entry.number}: {name}", *notes])
 
 
-def markers(entries: Sequence[Entry]) -> str:
+def markers(entries: Sequence[Entry], unit: Unit | None = None) -> str:
     kinds = [entry.kind for entry in entries]
     names = {"platoon": "platoon", "team": "lone team", "fake": "fake"}
     counts = listed(counted(kinds.count(kind), name) for kind, name in names.items() if kind in kinds)
-    return lines(f"{counted(len(entries), 'marker')}: {counts}.", *map(_marker, entries))
+    return lines(
+        f"{counted(len(entries), 'marker')}: {counts}.", *(_marker(entry, unit) for entry in entries)
+    )
 
 
 def _left_out(sent: Sent, skipped: Sequence[Skipped]) -> str:
@@ -73,7 +78,9 @@ def _arranged(head: str, body: str, notices: str) -> str:
 
 def preview(table: Table[Any], pending: Pending, problems: Sequence[str], news: str) -> str:
     head = lines(bold(f"Your sheet {opponent(table)}: not locked yet"), news)
-    body = paragraphs(markers(pending.markers), _left_out(pending.sent, pending.skipped))
+    body = paragraphs(
+        markers(pending.markers, table.state.terms.unit), _left_out(pending.sent, pending.skipped)
+    )
     check = bullets("Check", doubts(pending.markers)[:_MOST_DOUBTS]) if pending.tappable else ""
     if problems:
         mend = "Press Edit, or send the whole sheet again."
@@ -93,7 +100,9 @@ def draft(sent: Sent, head: str) -> str:
 
 
 def locked(table: Table[Any], entries: Sequence[Entry], news: str = "") -> str:
-    return paragraphs(lines(bold(f"Your sheet {opponent(table)} is locked"), news), markers(entries))
+    return paragraphs(
+        lines(bold(f"Your sheet {opponent(table)} is locked"), news), markers(entries, table.state.terms.unit)
+    )
 
 
 def no_sheet(sent: Sent) -> str:
