@@ -5,12 +5,14 @@ from types import ModuleType
 from typing import Any
 
 import discord
+from discord.app_commands import AppCommandError, CommandNotFound, CommandSignatureMismatch
 from discord.ext import commands
 
 import cogs.cordon
 import cogs.naval
 import cogs.shared
 from bot.core.play import Chance
+from bot.core.refusals import Illegal
 from bot.logs import guard_loggers
 from bot.referee.limits import Pace
 from bot.referee.referee import Referee
@@ -20,6 +22,7 @@ from bot.store.store import Store
 from cogs.kit.cards import compose
 from cogs.kit.desk import Desk
 from cogs.kit.front import Front
+from cogs.kit.throttle import Throttle
 
 __all__ = ["create_bot"]
 
@@ -52,6 +55,9 @@ class Picket(commands.AutoShardedBot):
         )
         self.settings, self._chance = settings, chance
         self.desk: Desk | None = None
+        self._throttle = Throttle(self.http.request)
+        self.http.request = self._throttle  # type: ignore[method-assign]
+        self.tree.error(self._unserved)
         guard_loggers()
 
     async def setup_hook(self) -> None:
@@ -69,6 +75,14 @@ class Picket(commands.AutoShardedBot):
     async def on_message(self, message: discord.Message) -> None:
         """There are no prefix commands."""
 
+    async def _unserved(self, interaction: discord.Interaction, error: AppCommandError) -> None:
+        """Answer a command that failed before it reached the desk."""
+        if self.desk and interaction.type is discord.InteractionType.application_command:
+            async with self.desk.serving(interaction):
+                if isinstance(error, CommandNotFound | CommandSignatureMismatch):
+                    raise Illegal("That command has changed. Reload Discord, and type it again.")
+                raise error
+
     async def release(self) -> None:
         """Finish what is under way and close the database."""
         desk, self.desk = self.desk, None
@@ -78,6 +92,7 @@ class Picket(commands.AutoShardedBot):
 
     async def close(self) -> None:
         await self.release()
+        await self._throttle.stop()
         if self.loop is not discord.client._loop:  # discord.py cannot close a sharded bot that never started
             await super().close()
 

@@ -63,13 +63,20 @@ class Database:
 
     @classmethod
     async def open(cls, folder: Folder, key: str | None) -> "Database":
-        lock = None
+        lock = connection = None
         try:
             lock = folder.claim()
             cipher = folder.cipher(key, may_create=True)
-            connection = _Connection(lambda: _connect(folder.database, cipher), iter_chunk_size=64)
+            # Opened here, since aiosqlite does not wait for its thread to end after a failed connect.
+            raw = sqlite3.connect(
+                folder.database, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            )
+            connection = _Connection(lambda: raw, iter_chunk_size=64)
             await connection
+            await connection.run(lambda opened: _prepare(opened, folder.database, cipher))
         except BaseException as error:
+            if connection:
+                await connection.close()
             if lock:
                 lock.release()
             if isinstance(error, sqlite3.Error):
@@ -126,17 +133,11 @@ class Database:
         return await self.read(rewrite)
 
 
-def _connect(path: Path, cipher: Cipher) -> sqlite3.Connection:
-    connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
-    try:
-        version = migrations.check(connection, cipher)
-        for pragma in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON", "foreign_keys = ON"):
-            connection.execute(f"PRAGMA {pragma}")
-        check_unlocked(connection)
-        if 0 < version < len(migrations.scripts()):
-            copy(connection, unused_name(path.parent, f"before-schema-{len(migrations.scripts())}"))
-        migrations.migrate(connection, cipher, version)
-    except BaseException:
-        connection.close()
-        raise
-    return connection
+def _prepare(connection: sqlite3.Connection, path: Path, cipher: Cipher) -> None:
+    version = migrations.check(connection, cipher)
+    for pragma in ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON", "foreign_keys = ON"):
+        connection.execute(f"PRAGMA {pragma}")
+    check_unlocked(connection)
+    if 0 < version < len(migrations.scripts()):
+        copy(connection, unused_name(path.parent, f"before-schema-{len(migrations.scripts())}"))
+    migrations.migrate(connection, cipher, version)
