@@ -113,11 +113,13 @@ def give_aways(entries: Sequence[Entry]) -> list[str]:
 
 
 def doubts(entries: Sequence[Entry]) -> list[str]:
-    """Return the names with a word in them that may have been meant as a note."""
+    """Return the names that may hold a note, or a second platoon."""
     found = []
     for entry in entries:
         if word := words.SAYS_FAKE.search(entry.name or ""):
             found.append(f"Marker {entry.number} is real, though its name says {quoted(word[0])}.")
+        elif (entry.name or "").lower().count("platoon") > 1:
+            found.append(f"Marker {entry.number} is one platoon. If you meant several, put “;” between them.")
         elif not entry.concealed and (word := words.SAYS_COVER.search(entry.name or "")):
             found.append(f"Marker {entry.number} is not concealed, though its name says {quoted(word[0])}.")
     return found

@@ -70,7 +70,7 @@ def read_sent(text: str, files: Sequence[Upload | Unfetched] = ()) -> Sent:
         names = listed(quoted(part.filename) for part in rivals)
         return Sent(reading=Reading(problems=(f"{names} could each be the sheet. Send it as one file.",)))
     if not best.reading.markers:
-        return Sent(reading=best.reading, text=text)
+        return Sent(reading=best.reading, text="" if parts[0].reading.chat else text)
     return Sent(
         reading=best.reading,
         text=as_text(best.source, best.filename or "")[: 2 * MAX_CHARACTERS],

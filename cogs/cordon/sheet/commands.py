@@ -42,7 +42,8 @@ class _ForDefender(Command):
             raise Illegal("Nobody is the defender yet. Settle the roles first: /game status has the buttons.")
         if not defends(table, play.actor.id):
             raise Illegal(
-                "Only the defender sends or sees the sheet. /game status shows what is public, and /game join asks for a seat."
+                "Only the defender sends or sees the sheet. "
+                "/game status shows what is public, and /game join asks for a seat."
             )
         if not awaits_sheet(table):
             news = "" if self.looks else "It cannot change now, so nothing changed."

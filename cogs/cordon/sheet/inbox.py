@@ -77,7 +77,7 @@ class SheetInbox(DeskCog):
                 return
             desk.admit(reply)
             # A forwarded message keeps its words and files in a snapshot.
-            parts = [message, *message.message_snapshots]
+            parts: list[discord.Message | discord.MessageSnapshot] = [message, *message.message_snapshots]
             text = scrub("\n".join(part.content for part in parts if part.content))
             files = await fetch([file for part in parts for file in part.attachments])
             await route(desk, reply, await read(text, files, _written(message), message.id))

@@ -45,10 +45,9 @@ class Pending(Record):
         return cls(sent=sent, markers=markers, skipped=sent.reading.skipped, shuffled=dealt)
 
     def problems(self, table: Table[Any]) -> list[str]:
-        return [
-            *self.sent.problems(self.markers, agreed_fakes(table)),
-            *position_problems(table, self.markers),
-        ]
+        # Once he has tapped, Edit no longer shows the lines that he sent.
+        markers = [e.model_copy(update={"line": 0}) if self.tapped else e for e in self.markers]
+        return [*self.sent.problems(markers, agreed_fakes(table)), *position_problems(table, markers)]
 
     @property
     def tappable(self) -> bool:

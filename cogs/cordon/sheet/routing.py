@@ -13,6 +13,7 @@ from cogs.cordon.sheet.commands import OpenSheet, PreviewSheet
 from cogs.cordon.sheet.forms import as_file, sheet_form
 from cogs.cordon.sheet.games import Battle, battle_at, battles_of, settled_in
 from cogs.cordon.sheet.offering import show_draft_in
+from cogs.cordon.sheet.pending import Pending
 from cogs.cordon.sheet.rows import Draft
 from cogs.kit.buttons import MAX_CHOICES
 from cogs.kit.desk import Desk
@@ -56,7 +57,8 @@ async def route(desk: Desk, reply: Reply, sent: Sent | None, page: int = 0) -> N
 async def _only_adds(desk: Desk, reply: Reply, sent: Sent, waiting: Sequence[Battle]) -> bool:
     if not sent.afterthought:
         return False
-    earlier = [battle.pending for battle in waiting] or [await Draft.of(desk, reply.actor.id)]
+    earlier: list[Pending | Draft | None] = [battle.pending for battle in waiting]
+    earlier = earlier or [await Draft.of(desk, reply.actor.id)]
     return any(sheet and sheet.sent.message != sent.message for sheet in earlier)
 
 
@@ -70,18 +72,20 @@ async def _enter(desk: Desk, reply: Reply, battle: Battle, sent: Sent | None) ->
 async def _turn_down(desk: Desk, reply: Reply, sent: Sent, battles: Sequence[Battle]) -> None:
     waiting = [battle for battle in battles if battle.waiting]
     if any(battle.pending for battle in waiting):
-        state, has_one = "Your sheet is not locked yet: My sheet has its Lock button.", True
+        state, has_one = "Your sheet is not locked yet. Press My sheet to change it or lock it.", True
     elif waiting:
         state, has_one = "", False
     elif battles:
-        state, has_one = "Your sheet is locked. The game is played in its channel, with /game status.", True
+        state, has_one = "Your sheet is locked. Play goes on in the game's channel.", True
     else:
         state = f"No game is waiting for your sheet. {wording.START}. /help has the rest."
         has_one = await Draft.of(desk, reply.actor.id) is not None
     offers = [Offer("mine", "My sheet", ShowSheet())] if has_one else []
     if (waiting or not battles) and not (has_one and (sent.reading.chat or sent.afterthought)):
-        offers.append(sheet_form(SendSheet.partial(), "" if sent.reading.chat else sent.text))
-    await desk.show(reply, Note(wording.paragraphs(wording.no_sheet(sent), state), tuple(offers)))
+        offers.append(sheet_form(SendSheet.partial(), sent.text))
+    await desk.show(
+        reply, Note(wording.paragraphs(wording.no_sheet(sent, explain=not has_one), state), tuple(offers))
+    )
 
 
 def _which(desk: Desk, games: Sequence[Battle], sent: Sent | None, page: int) -> Note:

@@ -105,10 +105,10 @@ def locked(table: Table[Any], entries: Sequence[Entry], news: str = "") -> str:
     )
 
 
-def no_sheet(sent: Sent) -> str:
+def no_sheet(sent: Sent, *, explain: bool = True) -> str:
     """Return the answer to something that is not a sheet."""
     if sent.reading.chat:
-        return lines("That does not look like a marker sheet, so nothing changed.", HOW)
+        return lines("That does not look like a marker sheet, so nothing changed.", HOW if explain else None)
     if sent.reading.markers:
         return "That is only one line, so nothing changed. Edit the sheet itself, or send all of it again."
     return bullets("I could not take that as a sheet, so nothing changed", sent.reading.problems)
