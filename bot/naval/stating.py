@@ -133,7 +133,8 @@ def check_declaration(zone: Zone) -> None:
     except Illegal as refusal:
         cause = str(refusal).partition(", so it cannot flip")[0]
     else:
-        if facts.flips == declared.flip.count and facts.sections != ():
+        turns_a_unit = declared.flip.count or declared.round.starts(first)
+        if facts.flips == declared.flip.count and not (turns_a_unit and facts.sections == ()):
             return
         cause = "its units would not be there"
     raise Illegal(

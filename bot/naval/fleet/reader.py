@@ -45,6 +45,9 @@ def read_fleet(source: str | bytes, filename: str = "") -> Reading:
         return Reading(
             problems=(Note(0, f"That is too long. Send only the list, of up to {MAX_UNITS} units."),)
         )
+    if len(rows) == 1 and _only_headings(rows[0]):
+        advice = "That has column headings but no units under them. Add a row for each unit."
+        return Reading(problems=(Note(0, advice),))
     reader = _Reader()
     for row in rows:
         reader.read(row)
@@ -54,6 +57,13 @@ def read_fleet(source: str | bytes, filename: str = "") -> Reading:
             )
             break
     return reader.finish()
+
+
+def _only_headings(row: Row) -> bool:
+    # A lone line gives no hint of its separator, so it may not have been split.
+    cells = [key(cell) for cell in re.split("[,;\t|]", "\t".join(row.cells))]
+    known = {key(name) for names in COLUMNS.values() for name in names}
+    return "type" in cells and sum(cell in known for cell in cells) > 1
 
 
 class _Reader:
