@@ -46,7 +46,7 @@ def flip_offers(
             else [Field("my_facedown", "Your units already face down in section 0")]
         ),
     ]
-    return [*offers, Offer("other", "Type it…", command, side, form=tuple(form))]
+    return [*offers, Offer("other", "Other number…", command, side, form=tuple(form))]
 
 
 def unit_offers(command: Flipping, scene: Scene, round_: Round, side: Side) -> list[Offer]:

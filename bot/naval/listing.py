@@ -17,7 +17,7 @@ from bot.naval.scene import Fact
 from bot.naval.search import resume_order
 from bot.naval.state import Zone
 from bot.naval.stating import figures_in
-from bot.naval.words import THEIR, fleet_lines, force_line, range_hint, stated
+from bot.naval.words import THEIR, fleet_lines, force_line, names, range_hint, stated
 from bot.naval.zones import Naval, ZoneCommand, acting, record, viewing
 
 MOST_NOTES = 10
@@ -102,7 +102,9 @@ class SetFleet(ZoneCommand, tag="naval.set_fleet"):
             self.preview(play)
         zone, by = self.find_zone(play.state), acting(play, likely=self.side)
         event = self._event(zone, self.side or by, by)
-        summary = f"list {counted(len(self.units), 'unit')} as the {THEIR[event.side]} fleet in {zone.name}"
+        summary = (
+            f"list {names(unit.name for unit in self.units)} as the {THEIR[event.side]} fleet in {zone.name}"
+        )
         change_fleets(play, summary, event)
 
     def _event(self, zone: Zone, side: Side, by: Side) -> FleetChanged:

@@ -11,10 +11,12 @@ from bot.naval.combat import Intercept, PortAttack
 from bot.naval.events import RoundCalled
 from bot.naval.flipping import cannot_start
 from bot.naval.recording import Details
-from bot.naval.rules import Side
+from bot.naval.rules import ZONES, Side
 from bot.naval.search import Search
 from bot.naval.state import Campaign, Zone
-from bot.naval.zones import Naval, NavalCommand, ZoneCommand, acting, viewing, zone_names
+from bot.naval.zones import Naval, NavalCommand, ZoneCommand, acting, viewing
+
+SUGGESTION_ROWS = 3
 
 
 def details_offer(zone: Zone) -> Offer:
@@ -58,16 +60,16 @@ class ChooseZone(NavalCommand, tag="naval.choose_zone"):
 
 
 def zone_offers(state: Campaign) -> tuple[Offer, ...]:
-    """Return selects of zones, with those in use first, and forms for anywhere else."""
-    names, offers = zone_names(state), []
-    listed = names[: 3 * PER_SELECT]
-    used = len(state.zones)
-    ordered = [*sorted(listed[:used]), *sorted(listed[used:])]
-    for start in range(0, len(ordered), PER_SELECT):
-        page = ordered[start : start + PER_SELECT]
+    """Return selects of the zones in use and of the suggested ones, and forms for anywhere else."""
+    pages = {"Zones in use": sorted(zone.name for zone in state.zones.values())[:PER_SELECT]}
+    suggested = sorted(ZONES)
+    size = -(-len(suggested) // SUGGESTION_ROWS)
+    for page in (suggested[start : start + size] for start in range(0, len(suggested), size)):
+        pages[f"{page[0]} to {page[-1]}"] = page
+    offers = []
+    for row, (label, page) in enumerate(pages.items()):
         pick = Field("zone", "", "pick", required=True, choices=tuple(Choice(name, name) for name in page))
-        label = f"Zones in use, and on to {page[-1]}" if start < used else f"{page[0]} to {page[-1]}"
-        offers.append(Offer(f"zones{start}", label, ChooseFlips.partial(), pick=pick, steady=True))
+        offers += [Offer(f"zones{row}", label, ChooseFlips.partial(), pick=pick, steady=True)] * bool(page)
     zone, port = Field("zone", "Sea zone", required=True), Field("port", "Port", required=True)
     return (
         *offers,

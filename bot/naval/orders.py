@@ -17,6 +17,10 @@ from bot.naval.zones import MAX_ZONES, Naval, NavalCommand, Place, ask_if_near, 
 EVERYWHERE = ""
 
 
+def _slot(zone: str) -> str:
+    return topic_of(zone) if zone else "all"
+
+
 class Standing(BaseModel):
     zone: str  # empty for all zones
     order: Order
@@ -28,12 +32,12 @@ class Standing(BaseModel):
 
 
 class Orders(BaseModel):
-    standing: dict[str, Standing] = {}  # by topic
+    standing: dict[str, Standing] = {}  # by slot
 
 
 def order_for(play: Naval, side: Side, zone: Zone) -> Order | None:
     orders = play.secret(side, Orders)
-    standing = orders and (orders.standing.get(zone.topic) or orders.standing.get(topic_of(EVERYWHERE)))
+    standing = orders and (orders.standing.get(zone.topic) or orders.standing.get(_slot(EVERYWHERE)))
     return standing.order if standing else None
 
 
@@ -43,7 +47,7 @@ class SetOrders(NavalCommand, tag="naval.orders"):
     flip: Count | None = None
     up_to: Count | None = None
     cancel: bool = False
-    drop: str | None = None  # from the select: a topic
+    drop: str | None = None  # from the select: a slot
     side: Side | None = None
 
     @property
@@ -58,14 +62,14 @@ class SetOrders(NavalCommand, tag="naval.orders"):
         before, zone = dict(standing), self._zone(play)
         if self.flip is not None or self.up_to is not None:
             order = Order(flips=self.flip or self.up_to or 0, only_to_gain=self.up_to is not None)
-            standing[topic_of(zone)] = Standing(zone=zone, order=order)
+            standing[_slot(zone)] = Standing(zone=zone, order=order)
             if len(standing) > MAX_ZONES:
                 raise Illegal(f"A side has at most {MAX_ZONES} standing orders. Cancel one first.")
         elif self.drop:
             standing.pop(self.drop, None)
         elif self.cancel and not zone:
             standing.clear()
-        elif self.cancel and not standing.pop(topic_of(zone), None):
+        elif self.cancel and not standing.pop(_slot(zone), None):
             raise Illegal(f"You have no order for {zone} alone. /naval orders lists those you have.")
         if standing != before:
             play.keep(side, Orders(standing=standing) if standing else None)
@@ -120,7 +124,7 @@ class SetOrders(NavalCommand, tag="naval.orders"):
             ),
         ]  # fmt: skip
         if standing:
-            choices = tuple(Choice(topic, str(one)) for topic, one in standing.items() if len(topic) <= 100)
+            choices = tuple(Choice(slot, str(one)) for slot, one in standing.items() if len(slot) <= 100)
             pick = Field("drop", "", "pick", required=True, choices=choices)
             offers += [Offer("drop", "Cancel an order", here, pick=pick, steady=True)] * bool(choices)
         return Note(text, tuple(offers))

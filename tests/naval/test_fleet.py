@@ -10,11 +10,12 @@ from bot.naval.fleet import (
     eligible,
     end_impulse,
     facts_of,
-    flip,
+    flippable,
     ineligible,
     mark_def_sb,
     new_turn,
     read_fleet,
+    turn_down,
 )
 from bot.naval.rules import Facts, Settings, Weather, parse_box, resolve, show_box
 
@@ -32,9 +33,9 @@ def test_n3_one_transport_may_start_a_search_and_adds_nothing():
     facts = facts_of(units, FINE, ["Queens"], starting=True)
     assert (facts.flips, facts.transport_turned, facts.exposed) == (0, True, 1)
     with pytest.raises(Illegal, match="can only start"):
-        flip(units, ["Queens"], FINE)
+        flippable(units, ["Queens"], FINE)
     with pytest.raises(Illegal, match="only one"):
-        flip(units, ["Queens", "Glen"], FINE, starting=True)
+        flippable(units, ["Queens", "Glen"], FINE, starting=True)
 
 
 def test_n5_escorts_and_convoys_never_count_as_face_down_units():
@@ -68,11 +69,11 @@ def test_n10_a_carrier_counts_once_and_its_plane_stays_face_up():
     assert ineligible(units, FINE) == {"Fulmar": "is aboard its carrier"}
     facts = facts_of(units, FINE, ["Ark"])
     assert (facts.flips, show_box(facts.sections)) == (1, "4+cv5")
-    assert [unit.face_down for unit in flip(units, ["Ark"], FINE)] == [True, False, False]
+    assert [unit.face_down for unit in turn_down(units, ["Ark"])] == [True, False, False]
 
 
 def test_n11_a_flipped_ship_stays_off_the_coast_until_a_new_turn():
-    units = flip(fleet("Hood BB box 3"), ["Hood"], FINE)
+    units = turn_down(fleet("Hood BB box 3"), ["Hood"])
     for send in (coastal_mission, mark_def_sb):
         with pytest.raises(Illegal, match="flipped to search"):
             send(units, ["Hood"])
@@ -105,7 +106,7 @@ def test_n13_a_damaged_carrier_gives_no_bonus():
 
 def test_changing_a_unit():
     hood = fleet("Hood BB box 3")
-    assert changed(flip(hood, ["Hood"], FINE)[0], face_down=False) == hood[0]
+    assert changed(turn_down(hood, ["Hood"])[0], face_down=False) == hood[0]
     with pytest.raises(Illegal, match="box 0"):
         changed(hood[0], escort=True)
 

@@ -117,3 +117,15 @@ async def test_a_bad_list_names_a_few_lines_keeps_the_text_and_opens_no_game(axi
 
 async def test_a_carrier_with_no_range_gets_a_hint(seated, axis):
     assert "needs the plane's range" in (await axis.say("/search zone:FaroesGap flip:1 box:3+cv")).public
+
+
+async def test_the_largest_fleet_with_hostile_names_fits_every_card(seated, axis, allies):
+    rows = "name,type,box\n" + "".join(f"@everyone <@1> __{'Ж' * 55} {n},CA,{n % 5}\n" for n in range(300))
+    await allies.slash("fleet set", zone="**@everyone** `sea`", file=("fleet.csv", rows.encode()))
+    await allies.press("Confirm")
+    await axis.slash("search", zone="everyone sea", flip=1, my_convoys=0)
+    assert "holds 125 units" in (await allies.press("Choose units")).private
+    [card] = (await allies.slash("search", zone="everyone sea", flip=300)).messages
+    assert "and 288 more" in card.text and "60 enemy just flipped" in card.text
+    assert set(card.pinged) <= {axis.id}
+    assert "sea-box.png" in (await axis.slash("zone show", zone="everyone sea", share=True)).files

@@ -209,7 +209,7 @@ def test_n17_what_surprise_buys():
 
 
 def test_n18_earlier_flips_keep_counting_and_section_zero_is_counted_afresh():
-    axis, allies = side("3", flips=3).next_round(), side("0", flips=2).next_round()
+    axis, allies = side("3", earlier_flips=3), side("0", earlier_flips=2, face_down=2)
     count = search(axis, allies, (5, 5)).axis.count
     assert (count.flips, count.earlier_flips, count.enemy_face_down, count.total) == (0, 3, 2, 5)
     assert search(axis, allies, (5, 5), earlier_flips_count=False).axis.count.total == 2

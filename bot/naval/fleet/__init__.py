@@ -1,11 +1,10 @@
-"""Named units: reading a list of them, who may flip, and the facts that they come to."""
+"""Named units: reading a list of them, who may and the facts that they come to."""
 
 from bot.naval.fleet.derive import facts_of
 from bot.naval.fleet.eligibility import choose_flips, eligible, ineligible, why_not
 from bot.naval.fleet.facing import (
     coastal_mission,
     end_impulse,
-    flip,
     flippable,
     mark_def_sb,
     new_turn,
@@ -41,7 +40,6 @@ __all__ = [
     "eligible",
     "end_impulse",
     "facts_of",
-    "flip",
     "flippable",
     "free_name",
     "ineligible",

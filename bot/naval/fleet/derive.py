@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 
-from bot.naval.fleet.eligibility import eligible
+from bot.naval.fleet.eligibility import why_not
 from bot.naval.fleet.facing import flippable
 from bot.naval.fleet.units import CARRIERS, TRANSPORTS, Fleet, Unit
 from bot.naval.rules import Facts, Section, Weather
+
+_AIR = CARRIERS | {"NAV", "CVP"}
 
 
 def facts_of(
@@ -20,29 +22,46 @@ def facts_of(
 ) -> Facts:
     """Return the facts of a fleet as it stands before `flipping` turn, or refuse one that cannot."""
     turning = flippable(fleet, flipping, weather, subs_held=subs_held, starting=starting)
-    present = [unit for unit in fleet if not (subs_held and unit.type == "SUB")]
-    # A plane aboard lends its range to the carrier, and is otherwise no unit of its own.
-    afloat = [unit for unit in present if not unit.aboard and (unit.type != "CONV" or unit.convoys)]
-    others_in_zero = [
-        unit for unit in afloat if unit.section == 0 and not unit.escort and unit.type != "CONV"
-    ]
-    able = eligible(fleet, weather, subs_held=subs_held)
+    held: set[int] = set()
+    air: dict[int, list[Unit]] = {}
+    convoys = escorts = face_down = in_zero = able = able_outside = 0
+    # One pass, since every search does this.
+    for unit in fleet:
+        kind, section = unit.type, unit.section
+        if kind == "SUB" and subs_held:
+            continue
+        if kind in _AIR:
+            air.setdefault(section, []).append(unit)
+            # A plane aboard lends its range to the carrier, and is otherwise no unit of its own.
+            if unit.aboard:
+                continue
+        if kind == "CONV":
+            convoys += unit.convoys
+            continue
+        held.add(section)
+        if unit.escort:
+            escorts += 1
+        elif section == 0:
+            in_zero += 1
+            face_down += unit.face_down
+        if not why_not(unit, weather):
+            able += 1
+            able_outside += section != 0
+    if convoys:
+        held.add(0)
     return Facts(
-        sections=tuple(
-            _section(number, [unit for unit in present if unit.section == number])
-            for number in sorted({unit.section for unit in afloat}, reverse=True)
-        ),
+        sections=tuple(_section(number, air.get(number, [])) for number in sorted(held, reverse=True)),
         flips=sum(unit.type not in TRANSPORTS for unit in turning),
         earlier_flips=earlier_flips,
-        convoys=sum(unit.convoys for unit in afloat),
-        face_down=sum(unit.face_down for unit in others_in_zero),
-        escorts=sum(unit.escort for unit in afloat),
+        convoys=convoys,
+        face_down=face_down,
+        escorts=escorts,
         transport_turned=any(unit.type in TRANSPORTS for unit in turning),
         surprised=surprised,
-        others_in_zero=bool(others_in_zero),
+        others_in_zero=bool(in_zero),
         turned_in_zero=sum(unit.section == 0 for unit in turning),
-        eligible=len(able),
-        eligible_outside_zero=sum(unit.section != 0 for unit in able),
+        eligible=able,
+        eligible_outside_zero=able_outside,
     )
 
 

@@ -23,10 +23,11 @@ def why_not(unit: Unit, weather: Weather, *, subs_held: bool = False, starting: 
         return "is escorting a convoy"
     if unit.type in TRANSPORTS and not starting:
         return "is a TRS or AMPH, which can only start a search"
-    if unit.aboard:
-        return "is aboard its carrier"
-    if unit.type in AIRCRAFT and weather in STORMS:
-        return f"cannot fly in a {weather}"
+    if unit.type in AIRCRAFT:
+        if unit.aboard:
+            return "is aboard its carrier"
+        if weather in STORMS:
+            return f"cannot fly in a {weather}"
     if unit.type == "SUB" and subs_held:
         return "is held back with the other SUBs"
     return None

@@ -22,16 +22,8 @@ def flippable(
     return units
 
 
-def flip(
-    fleet: Fleet, names: Collection[str], weather: Weather, *, subs_held: bool = False, starting: bool = False
-) -> Fleet:
-    """Return the fleet with these units flipped to search. A carrier's plane stays face up."""
-    flippable(fleet, names, weather, subs_held=subs_held, starting=starting)
-    return turn_down(fleet, names)
-
-
 def turn_down(fleet: Fleet, names: Collection[str]) -> Fleet:
-    """Return the fleet after a flip that has already been allowed."""
+    """Return the fleet with these units flipped to search. A carrier's plane stays face up."""
     return _update(fleet, names, face_down=True, flipped=True)
 
 

@@ -76,16 +76,3 @@ class Facts(Frozen):
             "earlier_flips": 0,
         }
         return self.flipping(0).model_copy(update=update)
-
-    def next_round(self) -> Self:
-        """Return the facts for the next round, if the combat changed nothing (N18)."""
-        update = {
-            "earlier_flips": self.earlier_flips + self.flips,
-            "face_down": self.face_down + self.exposed,
-        }
-        if self.eligible is not None:
-            update["eligible"] = max(0, self.eligible - self.flips)
-        if self.eligible_outside_zero is not None:
-            outside = max(0, self.flips - self.exposed)
-            update["eligible_outside_zero"] = max(0, self.eligible_outside_zero - outside)
-        return self.flipping(0).model_copy(update=update)
