@@ -1,0 +1,49 @@
+"""The real `picket` command, pointed at the stand-in on the loopback port in STAND_IN_PORT."""
+
+import os
+import sqlite3
+import time
+from pathlib import Path
+
+import discord
+import yarl
+
+
+def point_at_stand_in():
+    address = f"127.0.0.1:{int(os.environ['STAND_IN_PORT'])}"
+    discord.http.Route.BASE = f"http://{address}/api"
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{address}/gateway")
+
+
+def hurry():
+    """Shorten the waits that would make a test slow, and make commits slow while a file says so."""
+    from cogs.kit import courier
+
+    async def at_once(*_, **__):
+        pass
+
+    courier.FIRST_RETRY_SECONDS, courier.SEND_SECONDS = 0.1, 1.5
+    discord.Client.before_identify_hook = at_once
+    connect, slow = sqlite3.connect, Path("slow-disk")
+
+    def stall(statement):
+        if statement == "COMMIT" and slow.exists():
+            seconds = float(slow.read_text())
+            slow.unlink()
+            time.sleep(seconds)
+
+    def connect_slowly(*arguments, **options):
+        connection = connect(*arguments, **options)
+        connection.set_trace_callback(stall)
+        return connection
+
+    sqlite3.connect = connect_slowly
+
+
+if __name__ == "__main__":
+    from bot.cli.main import main
+
+    point_at_stand_in()
+    if os.environ.get("STAND_IN_HURRY"):
+        hurry()
+    main()
