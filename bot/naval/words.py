@@ -18,7 +18,7 @@ _FACTS: dict[Fact, str] = {
     "weather": "weather",
     "box": "sections",
     "convoys": "convoy points",
-    "face_down": "units face down in section 0",
+    "face_down": "face-down units (section 0)",
     "escorts": "escorts",
     "subs_held": "SUBs held back",
     "surprised": "side surprised",

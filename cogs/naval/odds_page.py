@@ -74,6 +74,6 @@ def _row(same: list[Odds], rows: list[Odds]) -> str:
     parts += [] if row.surprise is None else [f"surprise {float(row.surprise):+.2f}"]
     if row.wasted:
         enough = next(other for other in rows if other.flips == row.flips - row.wasted)
-        worse = f", and worse: {', '.join(parts)}" * (_figures(row) != _figures(enough))
-        return small(f"{flips}: wasted beyond {enough.flips}{worse}")
+        worse = f" ({', '.join(parts)})" * (_figures(row) != _figures(enough))
+        return small(f"{flips}: wasted, no better than {enough.flips}{worse}")
     return f"{bold(flips)}: {', '.join(parts)}"

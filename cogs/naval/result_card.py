@@ -64,7 +64,7 @@ def _roll(side: Side, roll: Roll, weather: Weather) -> str:
     if roll.found is None:
         verdict = f"needs a search number of {roll.result} or more (sections unknown)"
     else:
-        unknown = "from any section" if roll.numbers is None else "nothing here"
+        unknown = "whatever its sections" if roll.numbers is None else "nothing here"
         why = _number(roll.best) if roll.best else unknown
         verdict = f"{bold('finds' if roll.found else 'does not find')} ({why})"
     kept_out = "The escort rule keeps its convoys and escorts out." * roll.convoys_kept_out

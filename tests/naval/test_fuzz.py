@@ -170,8 +170,10 @@ def play(seed, steps):
         fuzzer.check_no_dead_end()
     for zone in sitting.state.zones.values():
         check_shown(sitting.run(ONE, ShowZone(zone=zone.name)).text, ())
-    assert sitting.replayed() == sitting.table
-    assert type(sitting.table).model_validate_json(sitting.table.model_dump_json()) == sitting.table
+    snapshot = sitting.table.model_dump_json()
+    for table in (sitting.replayed(), type(sitting.table).model_validate_json(snapshot)):
+        # A request's command stays raw until it is agreed to, so tables are compared as they are stored.
+        assert table.state == sitting.state and table.model_dump_json() == snapshot
     assert sitting.verify().rolls == sitting.table.rolls
     return fuzzer.seen
 
