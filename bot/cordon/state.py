@@ -15,6 +15,7 @@ from bot.core.text import listed
 
 Phase = Literal["new", "roles", "setup", "recon", "attacker", "defender", "over"]
 TeamKind = Literal["recon", "infantry", "gun", "tank", "company-command", "aircraft"]
+Ending = Literal["objective", "time", "concession", "broken"]
 MarkerNumber = Annotated[int, Field(ge=1, le=MAX_NUMBER)]
 
 
@@ -74,9 +75,13 @@ class Marker(BaseModel):
 
 class Result(Record):
     winner: Side
-    how: Literal["objective", "time", "concession", "broken"]
+    how: Ending
     lost: int  # the winner's platoons
     points: tuple[int, int]
+
+    @property
+    def score(self) -> str:
+        return "{}-{}".format(*self.points)
 
 
 class Battle(BaseModel):

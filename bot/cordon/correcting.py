@@ -1,0 +1,174 @@
+"""/game correct: a marker's concealment or position (C7), or its latest try with the same die."""
+
+from typing import ClassVar
+
+from bot.cordon.fields import marker_field, skill_field, yes_or_no
+from bot.cordon.measures import Point, Unit, between, read_point, shown_point
+from bot.cordon.rules import VERSION, Skill, skill_name
+from bot.cordon.seals import STANDS, audit_reveal, look_under
+from bot.cordon.state import Attempt, Battle, Marker, MarkerNumber, Reveal
+from bot.cordon.tries import audit_attempt, worked
+from bot.cordon.turns import check_locked
+from bot.core.commands import Command
+from bot.core.consent import require_consent
+from bot.core.events import GameEvent
+from bot.core.names import key
+from bot.core.offers import Field, Offer, Question
+from bot.core.play import Play
+from bot.core.refusals import Broken, Illegal, Malformed
+from bot.core.seats import seated_side
+from bot.core.table import Table
+from bot.core.text import code
+
+
+class MarkerCorrected(GameEvent, tag="cordon.marker_corrected"):
+    marker: int
+    concealed: bool
+    at: Point | None
+    unit: Unit
+
+    def apply(self, state: Battle) -> None:
+        marker = state.markers[self.marker]
+        marker.concealed, marker.at = self.concealed, self.at
+
+
+class TryCorrected(GameEvent, tag="cordon.try_corrected"):
+    attempt: Attempt
+    reveal: Reveal | None
+    stands: bool  # the marker was already revealed
+    unit: Unit
+    rules: int = VERSION
+
+    @property
+    def final(self) -> str | None:
+        return STANDS if self.reveal else None
+
+    def apply(self, state: Battle) -> None:
+        attempt, name = self.attempt, key(self.attempt.team.name)
+        state.markers[attempt.marker].latest = attempt
+        if name in state.tries and state.tries[name].die == attempt.die:
+            state.tries[name] = attempt
+            if attempt.needed is None:  # C12 costs the team nothing
+                del state.tries[name]
+        if self.reveal:
+            state.show(self.reveal)
+
+    def audit(self, table: Table[Battle]) -> None:
+        attempt = self.attempt
+        marker = table.state.markers[attempt.marker]
+        if not marker.latest or (marker.latest.die, marker.latest.team) != (attempt.die, attempt.team):
+            raise Broken(f"the correction at marker {marker.number} is not of its latest try's die and team.")
+        audit_attempt(table, marker, attempt, self.reveal)
+        if self.reveal:
+            audit_reveal(table, self.reveal)
+
+
+class Correct(Command, tag="cordon.correct"):
+    kind: ClassVar = "cordon"
+    marker: MarkerNumber | None = None
+    range: str | None = None
+    concealed: bool | None = None
+    skill: Skill | None = None
+    recon: bool | None = None
+    position: str | None = None
+
+    def decide(self, play: Play[Battle]) -> None:
+        state, unit = play.state, play.state.terms.unit
+        check_locked(state)
+        seated_side(play)
+        if (self.range, self.concealed, self.skill, self.recon, self.position) == (None,) * 5:
+            among = [state.marker(self.marker)] if self.marker else list(state.markers.values())
+            raise Question("What was wrong? The other side must agree.", *correction_offers(among))
+        marker = self._marker(state)
+        concealed = marker.concealed if self.concealed is None else self.concealed
+        at = self._position(state) or marker.at
+        attempt = self._attempt(state, marker, concealed, at)
+        changes = self._changes(marker, concealed, at, attempt, unit)
+        if not changes:
+            raise Illegal(
+                f"That is what I already have for marker {marker.number}. Give the fact that was wrong."
+            )
+        reveals = bool(attempt and attempt.found and not marker.shown)
+        summary = f"correct marker {marker.number}: {', '.join(changes)}{_consequence(marker, attempt)}"
+        require_consent(play, summary, opens_sheet=reveals)
+        if (concealed, at) != (marker.concealed, marker.at):
+            play.record(MarkerCorrected(marker=marker.number, concealed=concealed, at=at, unit=unit))
+        if attempt:
+            reveal = look_under(play, marker.number) if reveals else None
+            play.record(TryCorrected(attempt=attempt, reveal=reveal, stands=bool(marker.shown), unit=unit))
+
+    def _marker(self, state: Battle) -> Marker:
+        if self.marker:
+            return state.marker(self.marker)
+        tried = [marker.latest for marker in state.markers.values() if marker.latest]
+        if not tried or self.position:
+            raise Malformed(f"Which marker is that for? Add {code('marker')}.")
+        return state.markers[max(tried, key=lambda attempt: attempt.die.roll).marker]
+
+    def _position(self, state: Battle) -> Point | None:
+        if not self.position:
+            return None
+        at = read_point(self.position, state.terms.unit, "position")
+        if fault := state.terms.marker_fault(at):
+            raise Illegal(f"That position is {fault}")
+        return at
+
+    def _attempt(self, state: Battle, marker: Marker, concealed: bool, at: Point | None) -> Attempt | None:
+        """Return the latest try worked again, if these facts change it."""
+        old = marker.latest
+        if old is None:
+            if (self.range, self.skill, self.recon) == (None,) * 3:
+                return None
+            stands = (
+                " Its reveal stands." if marker.shown else " Its concealment and position can be corrected."
+            )
+            raise Illegal(
+                f"No die has been rolled at marker {marker.number}, so it has no try to correct.{stands}"
+            )
+        facts: dict[str, object] = {"concealed": concealed, "skill": self.skill or old.skill}
+        facts["recon"] = old.recon if self.recon is None else self.recon
+        if self.range:
+            facts |= {"range": state.terms.distance(self.range), "origin": None}
+        elif old.origin and at:
+            facts["range"] = between(old.origin, at, state.terms.unit)
+        new = worked(old.model_copy(update=facts))
+        return None if new.model_copy(update={"origin": old.origin}) == old else new
+
+    @staticmethod
+    def _changes(
+        marker: Marker, concealed: bool, at: Point | None, new: Attempt | None, unit: Unit
+    ) -> list[str]:
+        changes = ["concealed" if concealed else "not concealed"] * (concealed != marker.concealed)
+        if at and at != marker.at:
+            changes.append(f"at {shown_point(at, unit)}")
+        if new and (old := marker.latest):
+            changes += [f"range {new.range} (was {old.range})"] * (new.range != old.range)
+            changes += [f"{skill_name(new.skill)} (was {skill_name(old.skill)})"] * (new.skill != old.skill)
+            changes += ["recon" if new.recon else "not recon"] * (new.recon != old.recon)
+        return changes
+
+
+def _consequence(marker: Marker, attempt: Attempt | None) -> str:
+    """Say what agreeing does, from public facts alone."""
+    if attempt is None:
+        return ""
+    needs = f"needs {attempt.needed}+" if attempt.needed else "needs no roll"
+    result = "the reveal stands" if marker.shown else "it is spotted" if attempt.found else "it stays hidden"
+    return f". The {attempt.die.face} of roll {attempt.die.roll} is kept, the try {needs}, and {result}"
+
+
+def correction_offers(markers: list[Marker]) -> list[Offer]:
+    same = "Leave it empty if it was right"
+    concealed = yes_or_no("concealed", "Is the marker concealed?", same)
+    place = (marker_field(markers), concealed, Field("position", "Its position, as x,y", hint=same))
+    offers = [Offer("fix-marker", "Correct a marker…", Correct.partial(), form=place)]
+    if tried := [marker for marker in markers if marker.latest]:
+        facts = (
+            marker_field(tried, "The latest try at"),
+            Field("range", "Range", hint=same),
+            concealed,
+            skill_field("Skill", hint=same),
+            yes_or_no("recon", "Was it a recon team?", same),
+        )
+        offers.insert(0, Offer("fix-try", "Correct a try…", Correct.partial(), form=facts))
+    return offers
