@@ -85,7 +85,15 @@ class Settle(Command, tag="settle"):
         own = play.actor.id == proposal.by.id or proposal.side in sides
         if proposal.asked not in sides and (self.agree or not own):
             raise Illegal(f"Only {play.game.sides[proposal.asked]} can answer that request.")
-        play.record(Settled(number=self.number, summary=proposal.summary, by=play.actor, agreed=self.agree))
+        play.record(
+            Settled(
+                number=self.number,
+                summary=proposal.summary,
+                by=play.actor,
+                agreed=self.agree,
+                withdrawn=proposal.asked not in sides,
+            )
+        )
         if not self.agree:
             return
         play.agreed, play.actor, play.side, play.manager = proposal, proposal.by, proposal.side, False

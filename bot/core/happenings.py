@@ -118,6 +118,7 @@ class Settled(TableEvent, tag="settled"):
     summary: str
     by: Player
     agreed: bool
+    withdrawn: bool = False  # declined by the side that asked
 
     def apply(self, table: Table[Any]) -> None:
         table.proposals = [proposal for proposal in table.proposals if proposal.number != self.number]

@@ -43,7 +43,7 @@ def compose(play: Play[Any], command: Command) -> list[Post]:
             Post(
                 step=number,
                 part=len(posts),
-                text=body if first else front.topic_name(table, topic),
+                text=(body + "\n" * bool(body and called)) if first else front.topic_name(table, topic),
                 tail=lines(called, notes, small(" · ".join(footer))) if first else called,
                 ping=tuple(player for player in players if player != play.caller),
                 rows=rows_of(on_card(table, topic, prompt.offers)),

@@ -38,8 +38,8 @@ def tell(front: Front[Any], event: Event) -> str:
         case h.Proposed(proposal=proposal):
             return f"{proposal.by.name} asks to {bold(proposal.summary)}."
         case h.Settled():
-            answer = "agrees" if event.agreed else "says no"
-            return f"{event.by.name} {answer} to the request to {event.summary}."
+            answer = "agrees to" if event.agreed else "withdraws" if event.withdrawn else "says no to"
+            return f"{event.by.name} {answer} the request to {event.summary}."
         case h.Undone():
             dice = " The dice are kept for when the same attempt is made again." if event.kept else ""
             return f"{bold('Taken back')}: step{'s' * (len(event.steps) > 1)} {listed(event.steps)}.{dice}"

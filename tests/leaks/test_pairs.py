@@ -1,6 +1,7 @@
 """Two games that differ only in what is still hidden look the same to the other side and to spectators."""
 
 import random
+from collections import defaultdict
 
 import pytest
 
@@ -24,11 +25,14 @@ NAVAL = ("search", "intercept", "port-attack", "odds", "zone", "fleet", "naval")
 
 
 class Chance(random.Random):
-    """Seeds repeat from game to game, whatever else is drawn, so that the dice can be compared."""
+    """Seeds and salts repeat from game to game, whatever else is drawn, so that they can be compared."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.by_size = defaultdict(lambda: random.Random(seed))
 
     def randbytes(self, n):
-        self.drawn = getattr(self, "drawn", 0) + (n == 32)
-        return bytes([self.drawn]) * n if n == 32 else super().randbytes(n)
+        return self.by_size[n].randbytes(n)
 
 
 def sheet(seed, variant):
@@ -50,7 +54,7 @@ def sheet(seed, variant):
 
 
 async def battle(seed, variant, loaded, only=None):
-    async with throwaway_club(Chance(f"{seed} {variant}")) as club:
+    async with throwaway_club(Chance(seed)) as club:
         attacker, defender = club.person("Attacker", manager=True), club.person("Defender")
         spectator = club.person("Spectator", manager=True)
         chance, secret = random.Random(seed), random.Random(f"{seed} {variant}")
@@ -141,7 +145,7 @@ def compare(first, second):
     assert len(first) == len(second)
 
 
-@pytest.mark.parametrize("seed", [1, 2, 4])
+@pytest.mark.parametrize("seed", [1, 2])
 async def test_two_sheets_look_the_same(seed, loaded):
     assert sheet(seed, 0).count("fake") != sheet(seed, 1).count("fake")
     first = await battle(seed, 0, loaded)

@@ -57,6 +57,11 @@ async def test_a_declined_request_seats_nobody(club, south, aimed):
     await refused(club, mate.say("/stand"), "spectator")
 
 
+async def test_whoever_asked_may_withdraw(north, aimed):
+    await north.say("/game end")
+    assert "North withdraws the request" in (await north.press("Decline")).public
+
+
 async def test_a_card_pings_the_awaited_side_and_nobody_else(club, north, south, aimed):
     mate = club.person("Mate")
     await mate.say("/game join side:south")

@@ -21,6 +21,7 @@ _SETTLE_SECONDS = 60
 async def open_club(make_bot: Callable[[], Picket]) -> AsyncIterator["Club"]:
     # Not `simcord.run`, which must be left in the task that entered it: a test's fixture is not.
     env = simcord.Env(make_bot(), settle_timeout=_SETTLE_SECONDS)
+    env.backend.bot_user.name = "Picket"
     await env.start()
     club = Club(env, make_bot)
     try:
