@@ -101,7 +101,8 @@ class _Finish(Command):
         if self.lost is None:
             raise Question(
                 f"This ends the battle and opens the whole sheet, and the {winner} wins.\n"
-                f"How many platoons did the {winner} lose? I have {recorded} recorded. Lone teams do not count.",
+                f"How many platoons did the {winner} lose? I have {recorded} recorded. "
+                "Lone teams do not count.",
                 *self._loss_offers(recorded, most),
             )
         if self.lost > most:

@@ -77,7 +77,8 @@ def lock(play: Play[Battle], entries: Sequence[Entry]) -> None:
     act_for(play, DEFENDER)
     if not awaits_sheet(table):
         raise Illegal(
-            "The sheet is already locked, and cannot change (C7). /game correct mends concealment or a position."
+            "The sheet is already locked, and cannot change (C7). "
+            "/game correct mends concealment or a position."
         )
     problems = check(entries, fakes=terms.fakes) + position_problems(table, entries)
     numbered = {entry.number: entry for entry in entries if entry.number is not None}

@@ -62,7 +62,8 @@ class Lose(Command, tag="cordon.lose"):
         owner = DEFENDER if self.marker else ATTACKER if self.platoon else self.side
         if (self.marker and self.platoon) or self.side not in (None, owner):
             raise Malformed(
-                f"Give {code('marker')} for a defending platoon or {code('platoon')} for an attacking one, not both."
+                f"Give {code('marker')} for a defending platoon "
+                f"or {code('platoon')} for an attacking one, not both."
             )
         if owner != ATTACKER and not self.marker:
             seated_side(play)

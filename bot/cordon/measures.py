@@ -100,7 +100,7 @@ def read_range(typed: str, unit: Unit) -> Range:
     limit = convert(LONG_RANGE, "in", distance.unit)
     if bound and (distance.value < limit if bound == "over" else distance.value > limit):
         raise Malformed(
-            f"{quoted(typed)} could be either side of {shown(limit, distance.unit)}. Give the distance itself."
+            f"{quoted(typed)} could be either side of {shown(limit, distance.unit)}. Give the distance."
         )
     return distance
 

@@ -42,11 +42,12 @@ def prompt(table: Table[Battle]) -> Prompt:
     decline = (_DECLINE,) if may_decline(table) else ()
     skill = (SKILL,) if state.skill is None else ()
     if state.phase == "roles":
-        text = f"{bold('Who attacks?')} Each of you picks a company type for Defensive Battle, or agree on roles."
+        text = f"{bold('Who attacks?')} Both pick your company type (Defensive Battle), or simply agree."
         awaited = tuple(side for side in table.seats if side not in state.companies)
         return Prompt(text, awaited, (*_ROLES, *decline))
     if state.phase == "setup":
         text = f"{bold('Defender')}: send me your sheet by direct message, or tap Send sheet."
+        text = lines(text, "A concealed platoon must fit wholly inside its terrain feature.")
         side = next_to_place(state)
         objective = (objective_offer(state, side),) if side else ()
         return Prompt(text, (DEFENDER,), (*objective, *decline, *skill))

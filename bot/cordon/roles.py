@@ -8,7 +8,7 @@ from bot.cordon.state import Battle
 from bot.core.commands import Command
 from bot.core.consent import require_consent
 from bot.core.dice import Die
-from bot.core.events import MAIN, GameEvent, TableEvent
+from bot.core.events import MAIN, GameEvent, TableEvent, Throw
 from bot.core.happenings import Seated
 from bot.core.play import Play
 from bot.core.records import Player
@@ -17,9 +17,11 @@ from bot.core.seats import own_side
 from bot.core.table import Table
 from bot.core.text import listed
 
+_PURPOSE = "Defensive Battle"
+
 
 class Paired(TableEvent, tag="cordon.paired"):
-    """Seats the first player as attacker and the second as defender, for the time being."""
+    """Seats the first player as attacker and the second as defender, which RolesSet then announces."""
 
     first: Player
     second: Player
@@ -58,6 +60,10 @@ class RolesSet(GameEvent, tag="cordon.roles_set"):
     @property
     def final(self) -> str:
         return "it settled the roles. Until the sheet is locked, /game join asks to change sides."
+
+    @property
+    def throws(self) -> tuple[Throw, ...]:
+        return tuple(Throw(die, _PURPOSE, None, DIE_FACES) for die in self.dice)
 
     def apply(self, state: Battle) -> None:
         state.phase = "setup"
@@ -101,7 +107,7 @@ def name_company(play: Play[Battle], seat: str, company: Company) -> None:
         return
     companies, dice = (named[ATTACKER], named[DEFENDER]), list[Die]()
     while (first := first_attacks(companies, tuple(die.face for die in dice))) is None:
-        dice += play.roll("Defensive Battle", DIE_FACES, 2, side=None)
+        dice += play.roll(_PURPOSE, DIE_FACES, 2, side=None)
     set_roles(play, swap=not first, companies=companies, dice=tuple(dice))
 
 

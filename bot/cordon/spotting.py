@@ -47,7 +47,7 @@ class Spot(InTurn, tag="cordon.spot"):
         marker = state.standing(self.marker)
         if marker.shown:
             raise Illegal(
-                f"There is no need: {marker.title} is already on the table. /game status lists the hidden ones."
+                f"There is no need: {marker.title} is already on the table. Choose a hidden marker."
             )
         if not play.table.seats[DEFENDER]:
             raise Illegal(
@@ -75,7 +75,8 @@ class Spot(InTurn, tag="cordon.spot"):
             true = between(origin, marker.at, terms.unit)
             if given and (given.close, given.far) != (true.close, true.far):
                 raise Malformed(
-                    f"{code('from')} puts marker {marker.number} {true} away, but {code('range')} says {given}. "
+                    f"{code('from')} puts marker {marker.number} {true} away, "
+                    f"but {code('range')} says {given}. "
                     "Give one of them, or mend the marker's position with /game correct."
                 )
             return true, origin
@@ -143,7 +144,8 @@ class Spot(InTurn, tag="cordon.spot"):
             team = fresh(current, kind)
         elif earlier := current.tries.get(key(team.name)):
             raise Illegal(
-                f"{team.name} has had its one try this turn, at marker {earlier.marker} (C10). Use another team."
+                f"{team.name} has had its one try this turn, at marker {earlier.marker} (C10). "
+                "Use another team."
             )
         skill = (
             self.skill or team.skill or (ASSUMED_SKILL if team.kind == "aircraft" else state.company_skill)

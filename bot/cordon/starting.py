@@ -12,10 +12,11 @@ from bot.cordon.state import Battle
 from bot.cordon.terms import Terms
 from bot.core.commands import Command
 from bot.core.events import GameEvent
+from bot.core.happenings import Practising
 from bot.core.play import Play
 from bot.core.records import Id, Player
 from bot.core.refusals import Broken, Illegal, Malformed
-from bot.core.seats import act_for, own_side, seat, seated_side
+from bot.core.seats import act_for, own_side, seated_side
 from bot.core.table import Table
 from bot.core.text import code
 
@@ -78,13 +79,13 @@ class Start(Command, tag="cordon.start"):
             Started(terms=self._terms(), skill=self.skill, invited=None if alone else self.opponent.id)
         )
         play.side = self.role or ATTACKER
+        first, second = (play.actor, self.opponent)[:: 1 if play.side == ATTACKER else -1]
+        play.record(Paired(first=first, second=second))
+        if alone:
+            play.record(Practising())
         if self.role or alone:
-            seat(play, play.actor, play.side)
-            seat(play, self.opponent, play.table.other(play.side))
             set_roles(play)
-            return
-        play.record(Paired(first=play.actor, second=self.opponent))
-        if self.company:
+        elif self.company:
             name_company(play, ATTACKER, self.company)
 
     def _terms(self) -> Terms:
@@ -96,8 +97,8 @@ class Start(Command, tag="cordon.start"):
             _SHORTEST <= convert(length, unit, "in") <= _LONGEST and convert(width, unit, "in") >= _NARROWEST
         ):
             raise Malformed(
-                f"{code('table')} must be {reach(_SHORTEST, unit)} to {reach(_LONGEST, unit)} long and at least "
-                f"{reach(_NARROWEST, unit)} wide. Give a size such as 72x48in, 180x120cm or 6x4ft."
+                f"{code('table')} must be {reach(_SHORTEST, unit)} to {reach(_LONGEST, unit)} long "
+                f"and at least {reach(_NARROWEST, unit)} wide. Try 72x48in, 180x120cm or 6x4ft."
             )
         return Terms(unit=unit, length=length, width=width, fakes=self.fakes, approve=self.approve)
 

@@ -1,11 +1,11 @@
 """What spotting records: a try with its die (C9), and markers found with none (C12)."""
 
 from bot.cordon.measures import Point, Range, Unit, between
-from bot.cordon.rules import ATTACKER, PRINTED_SKILLS, VERSION, score_needed, spotting_total
+from bot.cordon.rules import ATTACKER, DIE_FACES, PRINTED_SKILLS, VERSION, score_needed, spotting_total
 from bot.cordon.seals import STANDS, audit_reveal
 from bot.cordon.state import Attempt, Battle, Marker, Reveal, Team
 from bot.cordon.teams import remember
-from bot.core.events import GameEvent
+from bot.core.events import GameEvent, Throw
 from bot.core.names import key
 from bot.core.refusals import Broken
 from bot.core.table import Table
@@ -60,6 +60,10 @@ class Tried(GameEvent, tag="cordon.tried"):
     def final(self) -> str | None:
         return STANDS if self.reveal else None
 
+    @property
+    def throws(self) -> tuple[Throw, ...]:
+        return (Throw(self.attempt.die, f"marker {self.attempt.marker}", ATTACKER, DIE_FACES),)
+
     def apply(self, state: Battle) -> None:
         attempt, team = self.attempt, self.attempt.team
         state.markers[attempt.marker].latest = state.tries[key(team.name)] = attempt
@@ -76,11 +80,6 @@ class Tried(GameEvent, tag="cordon.tried"):
             raise Broken(f"marker {marker.number} could not be tried then.")
         if key(attempt.team.name) in state.tries:
             raise Broken("a team tries twice in one turn.")
-        if attempt.die.roll != table.rolls and any(
-            earlier.latest and earlier.latest.die.roll == attempt.die.roll
-            for earlier in state.markers.values()
-        ):
-            raise Broken(f"the try at marker {marker.number} uses another try's die.")
         audit_attempt(table, marker, attempt, self.reveal)
         if self.reveal:
             audit_reveal(table, self.reveal)

@@ -6,4 +6,4 @@ from cogs.cordon.front import CordonFront
 from cogs.cordon.groups import CordonCommands, ForceCommands
 
 FRONT = CordonFront()
-COGS = (BattleCommands, CordonCommands, ForceCommands, *sheet.COGS)
+COGS = (CordonCommands, BattleCommands, ForceCommands, *sheet.COGS)

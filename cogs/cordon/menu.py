@@ -15,6 +15,7 @@ from bot.core.offers import Note, Offer
 from bot.core.play import Play
 from bot.core.seats import seated_side
 from bot.core.undo import Undo
+from cogs.cordon.sheet import OpenSheet
 
 
 class More(Command, tag="cordon.more"):
@@ -30,6 +31,7 @@ class More(Command, tag="cordon.more"):
         side = next_to_place(state) if sides[1:] else sides[0]
         if side and (state.markers or side == DEFENDER or state.objectives):
             offers.append(objective_offer(state, side))
+        offers += [Offer("sheet", "My sheet", OpenSheet(), DEFENDER)] * (DEFENDER in sides)
         offers += [FORCE_FORM] * (ATTACKER in sides)
         if state.markers:
             offers += [

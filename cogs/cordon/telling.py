@@ -56,7 +56,8 @@ def tell(event: GameEvent) -> str:
             return setup.force_set(event)
         case MarkerCorrected():
             at = f", at {shown_point(event.at, event.unit)}" if event.at else ""
-            return f"{bold('Corrected')}: marker {event.marker} is {'not ' * (not event.concealed)}concealed{at}."
+            cover = "concealed" if event.concealed else "not concealed"
+            return f"{bold('Corrected')}: marker {event.marker} is {cover}{at}."
         case Bombarded():
             return lines(_bombarded(event), _CLOSED * event.closes_movement)
         case TeamActed():
@@ -76,7 +77,7 @@ def tell(event: GameEvent) -> str:
 def _turn(event: TurnBegan) -> str:
     began = f"The {event.side}'s turn {event.turn} begins."
     if event.side == DEFENDER and event.turn >= FIRST_CLAIM_TURN - 1:
-        return f"{began}\n{bold('Hidden platoons do not contest an objective')}: only those on the table do (C25)."
+        return f"{began}\n{bold('Hidden platoons do not contest an objective')} (C25)."
     if event.side == ATTACKER and event.turn >= FIRST_CLAIM_TURN:
         return f"{began} Holding an objective now wins the battle (C23)."
     return began

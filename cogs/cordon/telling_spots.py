@@ -101,7 +101,8 @@ def _deploy(reveals: list[Reveal], unit: Unit, verb: str) -> str:
         how = f"{verb} the team on the marker."
     else:
         how = (
-            f"{verb} the command team on the marker, and the rest within {reach(DEPLOYMENT_CIRCLE, unit)} of it "
+            f"{verb} the command team on the marker, "
+            f"and the rest within {reach(DEPLOYMENT_CIRCLE, unit)} of it "
             "and no further forward, unless they cannot fit."
         )
     if any(reveal.concealed for reveal in reveals):
