@@ -1,6 +1,7 @@
 """Bare `picket`: runs the bot until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 from contextlib import suppress
@@ -85,4 +86,7 @@ async def _run(bot: Picket, token: str) -> None:
     await bot.login(token)
     link = discord.utils.oauth_url(bot.application_id or 0, permissions=PERMISSIONS)
     typer.echo(f"Invite Picket to a server: {link}")
+    # What exists by now lasts as long as the process, so the collector need not walk it again.
+    gc.freeze()
+    gc.set_threshold(5000)
     await bot.connect()

@@ -13,7 +13,8 @@ from bot.core.game import Game
 from bot.referee.match import Match, unpack
 from bot.store.games import Address, Games
 
-CACHED_GAMES = 2000
+# Loading one takes a few milliseconds, but each one held lengthens the collector's pauses for everybody.
+CACHED_GAMES = 400
 # A longer fold would hold up every other game.
 _STEPS_ON_THE_LOOP = 200
 
@@ -23,6 +24,8 @@ Line = tuple[int, str]  # a channel and a kind of game: at most one is live
 class Shelf:
     def __init__(self, stored: Games, games: Mapping[str, Game[Any]]) -> None:
         self._stored, self._games = stored, games
+        # Built now rather than in a command, and held, since pydantic keeps them only weakly.
+        self._table_types = [game.table_type() for game in games.values()]
         self._matches: OrderedDict[int, Match] = OrderedDict()
         self._live: dict[Line, Address] = {}
         self._locks: WeakValueDictionary[Line, asyncio.Lock] = WeakValueDictionary()

@@ -105,10 +105,15 @@ class Database:
         """Run one transaction. One that is not durable survives a crash, but perhaps not a power cut."""
 
         def transact(connection: sqlite3.Connection) -> T:
-            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-            with connection:
-                connection.execute("BEGIN IMMEDIATE")
-                return work(connection)
+            if not durable:
+                connection.execute("PRAGMA synchronous = NORMAL")
+            try:
+                with connection:
+                    connection.execute("BEGIN IMMEDIATE")
+                    return work(connection)
+            finally:
+                if not durable:
+                    connection.execute("PRAGMA synchronous = FULL")
 
         return await self.read(transact)
 
@@ -123,7 +128,6 @@ class Database:
         """Rid the files of deleted rows. Return False if another program's read kept some in the WAL."""
 
         def rewrite(connection: sqlite3.Connection) -> bool:
-            connection.execute("PRAGMA synchronous = FULL")
             connection.execute("VACUUM")
             if connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                 return False

@@ -38,8 +38,8 @@ CREATE TABLE outbox (
     part INTEGER NOT NULL,
     parked INTEGER NOT NULL DEFAULT 0, -- refused by Discord: it waits for an interaction in the channel
     payload BLOB NOT NULL,
-    PRIMARY KEY (game, step, part)
-) WITHOUT ROWID;
+    UNIQUE (game, step, part)
+);
 
 -- Public messages that still have buttons.
 -- The key's columns come first, or SQLite 3.40's integrity check calls the table corrupt.
