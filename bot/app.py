@@ -27,7 +27,7 @@ from cogs.kit.throttle import Throttle
 __all__ = ["create_bot"]
 
 # A game is a package with a FRONT and its COGS.
-GAMES: tuple[ModuleType, ...] = tuple(game for game in (cogs.naval, cogs.cordon) if hasattr(game, "FRONT"))
+GAMES: tuple[ModuleType, ...] = (cogs.naval, cogs.cordon)
 
 
 def fronts() -> dict[str, Front[Any]]:

@@ -10,12 +10,19 @@ FORMAT = "picket-export"
 VERSION = 1
 
 
+def _number(text: str) -> float:
+    """Many JSON tools cannot tell 2.0 from 2, so the fingerprint must not."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
 def fingerprints(game: int | str, kind: str, steps: Sequence[Json]) -> Iterator[str]:
     """Yield the fingerprint of no steps, then of one step, and so on to all of them."""
     digest = hashlib.sha256(f"picket-log-v1:{game}:{kind}\n".encode())
     yield digest.hexdigest()
     for step in steps:
-        digest.update(json.dumps(step, sort_keys=True, separators=(",", ":")).encode() + b"\n")
+        canonical = json.loads(json.dumps(step), parse_float=_number)
+        digest.update(json.dumps(canonical, sort_keys=True, separators=(",", ":")).encode() + b"\n")
         yield digest.hexdigest()
 
 

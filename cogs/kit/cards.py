@@ -9,12 +9,12 @@ from bot.core.happenings import Reused, Rolled, SeedSealed
 from bot.core.offers import Prompt
 from bot.core.play import Play
 from bot.core.table import Table
-from bot.core.text import SMALL, lines, listed, mention, small
+from bot.core.text import SMALL, lines, mention, small
 from bot.referee.posts import Post
 from bot.referee.referee import gist_of
 from cogs.kit.buttons import on_card, rows_of
 from cogs.kit.front import Front, front_of
-from cogs.kit.telling import tell, tell_all
+from cogs.kit.telling import roll_numbers, tell, tell_all
 
 # One step repeats at most this many prompts; /game status has the rest.
 MAX_PROMPTS = 4
@@ -31,7 +31,7 @@ def compose(play: Play[Any], command: Command) -> list[Post]:
         events = [event for event in events if event is not seals[0]]
 
     body, notes = _small_print_last(tell_all(front, events))
-    footer = [f"Step {number}", *([f"roll {listed(rolls)}"] if rolls else []), *["practice"] * table.practice]
+    footer = [f"Step {number}", *roll_numbers(rolls), *["practice"] * table.practice]
     places = {topic: place for place, topic in enumerate(table.prompts)}
     outdated = [topic for topic, cause in table.prompts.items() if cause == play.cause]
     shown = _prompts(front, play, outdated)

@@ -15,6 +15,10 @@ def tell_all(front: Front[Any], events: Sequence[Event]) -> str:
     return lines(*(tell(front, event) for event in events))
 
 
+def roll_numbers(rolls: Sequence[int]) -> list[str]:
+    return [f"roll{'s' * (len(rolls) > 1)} {listed(rolls)}"] if rolls else []
+
+
 def tell(front: Front[Any], event: Event) -> str:
     match event:
         case GameEvent():
@@ -37,8 +41,10 @@ def tell(front: Front[Any], event: Event) -> str:
             return f"This attempt was undone before, so it keeps its dice (roll {event.number})."
         case h.Proposed(proposal=proposal):
             return f"{proposal.by.name} asks to {bold(proposal.summary)}."
+        case h.Settled(agreed=True):
+            return small(f"{event.by.name} agreed.")
         case h.Settled():
-            answer = "agrees to" if event.agreed else "withdraws" if event.withdrawn else "says no to"
+            answer = "withdraws" if event.withdrawn else "says no to"
             return f"{event.by.name} {answer} the request to {event.summary}."
         case h.Undone():
             dice = " The dice are kept for when the same attempt is made again." if event.kept else ""

@@ -16,9 +16,9 @@ from bot.core.records import Json
 from bot.core.replay import undone_in
 from bot.core.seats import side_label
 from bot.core.table import Table
-from bot.core.text import bold, code, counted, lines, listed, plain, small
+from bot.core.text import bold, code, counted, lines, plain, small
 from cogs.kit.front import Front, Screen, front_of
-from cogs.kit.telling import tell_all
+from cogs.kit.telling import roll_numbers, tell_all
 from cogs.shared.luck_picture import LuckView, RollsView, draw_luck
 
 # With the other file, this stays under Discord's 10 MiB.
@@ -38,9 +38,9 @@ def _entries(front: Front[Any], stored: Sequence[Json]) -> list[str]:
     steps = [Step.model_validate(step) for step in stored]
     undone, entries = undone_in(steps), []
     for step in steps:
-        rolls = listed(event.number for event in step.events if isinstance(event, Rolled))
+        rolls = [event.number for event in step.events if isinstance(event, Rolled)]
         head = [f"Step {step.number}", f"{step.at:%Y-%m-%d %H:%M} UTC"]
-        head += [f"roll {rolls}"] * bool(rolls) + ["taken back later"] * (step.number in undone)
+        head += roll_numbers(rolls) + ["taken back later"] * (step.number in undone)
         entries.append(lines(small(" · ".join(head)), tell_all(front, step.events)))
     return entries
 
