@@ -96,7 +96,8 @@ def read_range(typed: str, unit: Unit) -> Range:
         )
         raise Malformed(f'{code("range")} {cause}. Give a distance such as 18, 18", 45cm or 16,5.')
     bound, value, cm, inches = found.groups()
-    distance = Range(value=_number(value), unit="cm" if cm else "in" if inches else unit, bound=bound)
+    unit = "cm" if cm else "in" if inches else unit
+    distance = Range.model_validate({"value": _number(value), "unit": unit, "bound": bound})
     limit = convert(LONG_RANGE, "in", distance.unit)
     if bound and (distance.value < limit if bound == "over" else distance.value > limit):
         raise Malformed(

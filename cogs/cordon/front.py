@@ -11,6 +11,7 @@ from bot.core.offers import Note, Offer, Prompt
 from bot.core.play import Play
 from bot.core.table import Table
 from bot.referee.referee import Outcome
+from cogs.cordon.help import topics
 from cogs.cordon.mapping import ShowMap
 from cogs.cordon.menu import More
 from cogs.cordon.sheet import OpenSheet, offer_draft
@@ -26,7 +27,7 @@ _ALWAYS = Offer("map", "Map", ShowMap(), steady=True), Offer("more", "More…", 
 
 class CordonFront(Cordon, Front[Battle]):
     correction = Correct
-    help = {}
+    help = topics()
 
     def prompt(self, table: Table[Battle], topic: str) -> Prompt:
         prompt = super().prompt(table, topic)

@@ -15,7 +15,7 @@ from bot.cordon.starting import SkillSet, Started
 from bot.cordon.tries import Approached, Tried
 from bot.cordon.turns import TurnBegan
 from bot.core.events import GameEvent
-from bot.core.text import bold, counted, lines, listed, small
+from bot.core.text import bold, counted, lines, small
 from cogs.cordon import telling_setup as setup
 from cogs.cordon import telling_spots as spots
 
@@ -119,5 +119,7 @@ def _sheet(event: SheetOpened, *, surrender: bool) -> str:
         hidden = reveal.marker in event.hidden and reveal.kind != "fake"
         notes = ["lone team"] * (reveal.kind == "team")
         notes += ["surrenders" if surrender else "never found"] * hidden
-        rows.append(f"• {reveal.marker}: {reveal.name or 'fake'}" + (f" ({listed(notes)})" if notes else ""))
+        rows.append(
+            f"• {reveal.marker}: {reveal.name or 'fake'}" + (f" ({', '.join(notes)})" if notes else "")
+        )
     return lines(bold("The whole sheet"), *rows, small("/game export gives a file that proves it."))
