@@ -95,7 +95,7 @@ class Person:
             elif isinstance(given, str):
                 given = read_file(given) if field["type"] == 19 else self._named(given.lstrip("@")).member
             if given:
-                entered[name] = given
+                entered[name] = [given] if field["type"] == 5 else given
             elif field["required"]:
                 raise Mistyped(f"The form needs {name}.")
         return await self._act(actor, actor.submit_modal(shown, entered))
