@@ -12,13 +12,15 @@ from bot.core.commands import Command
 from bot.core.offers import Offer
 from bot.core.play import Play
 from cogs.cordon.status import moment
-from cogs.cordon.table_picture import Look, MarkerView, TableView, draw_table
+from cogs.cordon.table_picture import draw_table
+from cogs.cordon.table_view import Look, MarkerView, TableView
 from cogs.kit.front import Screen
 
 
 class ShowMap(Command, tag="cordon.map"):
     kind: ClassVar = "cordon"
     looks: ClassVar = True
+    after_end: ClassVar = True
     share: bool = False
 
     def decide(self, play: Play[Battle]) -> Screen:

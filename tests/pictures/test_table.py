@@ -3,7 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from cogs.cordon.table_picture import Look, MarkerView, TableView, draw_table
+from cogs.cordon.table_picture import draw_table
+from cogs.cordon.table_view import Look, MarkerView, TableView
 from cogs.kit import canvas as c
 from tests.pictures.looking import area, mask, opened
 
