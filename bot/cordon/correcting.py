@@ -45,7 +45,11 @@ class TryCorrected(GameEvent, tag="cordon.try_corrected"):
 
     def apply(self, state: Battle) -> None:
         attempt, name = self.attempt, key(self.attempt.team.name)
-        state.markers[attempt.marker].latest = attempt
+        marker, known = state.markers[attempt.marker], state.teams.get(name)
+        # A named team keeps its skill, so a mistaken one would come back next turn.
+        if known and marker.latest and known.skill == marker.latest.skill:
+            state.teams[name] = known.model_copy(update={"skill": attempt.skill})
+        marker.latest = attempt
         if name in state.tries and state.tries[name].die == attempt.die:
             state.tries[name] = attempt
             if attempt.needed is None:  # C12 costs the team nothing

@@ -110,7 +110,7 @@ class _Finish(Command):
         result = Result(winner=winner, how=how, lost=self.lost, points=victory_points(self.lost))
         if not alone or self.lost > recorded:
             differs = f" ({recorded} recorded)" * (self.lost != recorded)
-            score = f"the {winner} wins {result.score}, having lost {counted(self.lost, 'platoon')}{differs}"
+            score = f"the {result.verdict}, {result.cost}{differs}"
             require_consent(play, f"{why}: {score}, and the sheet is opened", opens_sheet=True, topic=MAIN)
         play.record(Decided(result=result, sheet=_whole_sheet(play), hidden=_hidden(state)))
         play.end()

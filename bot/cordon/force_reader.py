@@ -10,7 +10,7 @@ from bot.cordon.teams import KINDS, MAX_TEAM_NAME, MAX_TEAMS, kind_named, kind_w
 from bot.core.names import key, near
 from bot.core.refusals import Malformed
 from bot.core.text import lines, listed, quoted
-from bot.reading import Header, Row, find_header, read_rows, yes_no
+from bot.reading import Header, Row, find_header, header_of, read_rows, yes_no
 
 _COLUMNS = {
     "name": ["name", "team", "team name", "teams", "unit"],
@@ -19,6 +19,8 @@ _COLUMNS = {
     "count": ["count", "qty", "quantity"],
     "recon": ["recon", "recce"],
 }
+_HEADINGS = {key(name) for column, names in _COLUMNS.items() for name in names if column != "recon"}
+_TOTAL = re.compile(r"(?:sub|grand )?totals?\b(?!\W*[^\W\d])", re.I)
 _COUNT = re.compile(r"(\d{1,9}) ?[x×] (.+)|(\d{1,9})[x×]([^\W\d].*)", re.I)
 _COUNT_LAST = re.compile(r"(.+) [x×] ?(\d{1,9})", re.I)
 _LIST_NUMBER = re.compile(r"\d{1,3}[.)] ")
@@ -49,14 +51,15 @@ def read_force(source: str | bytes, filename: str = "") -> Force:
         source = source.replace(";", "\n")
     rows = read_rows(source, filename)
     header = find_header(rows, _COLUMNS)
-    header = header if header and "name" in header.columns else None
     start = rows.index(header.row) if header else 0
+    pages = {row.page for row in rows if header_of(row, _COLUMNS)}
     read, skipped, problems = list[_Line](), list[str](), list[str]()
     for place, row in enumerate(rows):
         if header and row.cells == header.row.cells:
             continue
-        if place < start or row.text.endswith(":"):
-            skipped.append(f"line {row.line}: {quoted(row.text)} (a heading)")
+        elsewhere = header and (place < start or row.page not in pages)
+        if why := "outside the table" if elsewhere else _why_no_team(row):
+            skipped.append(f"line {row.line}: {quoted(row.text)} ({why})")
             continue
         try:
             read.append(_checked(_cells(header, row) if header else _prose(row)))
@@ -70,6 +73,13 @@ def read_force(source: str | bytes, filename: str = "") -> Force:
             f"A force has 1 to {MAX_TEAMS} teams. Write one to a line, such as “Stuart (recon, veteran)”."
         )
     return Force(_teams(read), tuple(skipped))
+
+
+def _why_no_team(row: Row) -> str | None:
+    if _TOTAL.match(row.text):
+        return "a total"
+    headings = all(key(part) in _HEADINGS for part in re.split(r"[,;\t]", row.text))
+    return "a heading" if headings or row.text.endswith(":") else None
 
 
 def _describes(text: str, line: _Line) -> bool:
@@ -117,7 +127,9 @@ def _prose(row: Row) -> _Line:
 
 def _cells(header: Header, row: Row) -> _Line:
     name, kind, skill, count, recon = (header.cell(row, column) for column in _COLUMNS)
-    line = _Line(name)
+    line = _Line(name if "name" in header.columns else kind)
+    # Spreadsheets write a whole number as 3.0.
+    skill, count = (re.sub(r"(?<=\d)[.,]0+$", "", cell) for cell in (skill, count))
     if not _describes(kind, line):
         raise Malformed(f"has the kind {quoted(kind)}. Use {listed(KINDS, 'or')}, or leave it empty.")
     if not _describes(f"{skill}+" if skill.isdigit() else skill, line):

@@ -11,7 +11,7 @@ from bot.cordon.terms import Terms
 from bot.core.dice import Die
 from bot.core.records import Id, Record
 from bot.core.refusals import Illegal
-from bot.core.text import listed
+from bot.core.text import counted, listed
 
 Phase = Literal["new", "roles", "setup", "recon", "attacker", "defender", "over"]
 TeamKind = Literal["recon", "infantry", "gun", "tank", "company-command", "aircraft"]
@@ -80,8 +80,12 @@ class Result(Record):
     points: tuple[int, int]
 
     @property
-    def score(self) -> str:
-        return "{}-{}".format(*self.points)
+    def verdict(self) -> str:
+        return f"{self.winner} wins {self.points[0]}-{self.points[1]}"
+
+    @property
+    def cost(self) -> str:
+        return f"having lost {counted(self.lost, 'platoon') if self.lost else 'no platoon'}"
 
 
 class Battle(BaseModel):

@@ -70,7 +70,14 @@ class CordonCommands(DeskGroup, name="cordon", description="Run a Flames of War 
     @app_commands.command(description="Draw the table, for your eyes only")
     @app_commands.describe(share="Post the public map in the channel instead. It names no hidden marker")
     async def map(self, interaction: discord.Interaction, share: bool | None = None) -> None:
-        await self.desk.run(interaction, ShowMap, share=share)
+        desk = self.desk
+        async with desk.serving(interaction) as reply:
+            place = desk.place(reply, "cordon")
+            if not await desk.shelf.live(place.channel, place.kind):
+                # Players like to look at the table once the whole sheet is open.
+                finished = await desk.store.games.in_channel(place.channel, live=False)
+                place = next((address for address in finished if address.kind == place.kind), place)
+            await desk.submit(reply, place, ShowMap(share=bool(share)))
 
     @app_commands.command(description="Record a destroyed platoon. The enemy's needs their yes")
     @app_commands.describe(

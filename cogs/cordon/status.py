@@ -22,7 +22,7 @@ def status(play: Play[Battle]) -> str:
     objectives = listed(shown_point(at, state.terms.unit) for at in state.objectives.values())
     return lines(
         "Those seats are provisional until the roles are settled." * (state.phase == "roles"),
-        bold(f"The {result.winner} won {result.score}.") if result else None,
+        bold(f"The {result.verdict}, {result.cost}.") if result else None,
         terms(state.terms, state.skill),
         objectives and f"Objectives: {objectives}.",
         *(_battle(state) if state.markers else ()),

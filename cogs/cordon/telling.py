@@ -105,9 +105,7 @@ def _decided(event: Decided) -> str:
         "concession": f"The {loser} concedes.",
         "broken": f"The {loser}'s company has broken.",
     }[result.how]
-    won = (
-        f"{bold(f'The {result.winner} wins {result.score}')}, having lost {counted(result.lost, 'platoon')}."
-    )
+    won = f"{bold(f'The {result.verdict}')}, {result.cost}."
     return lines(
         why, won, _sheet(event, surrender=result.winner == ATTACKER and result.how in ("objective", "time"))
     )

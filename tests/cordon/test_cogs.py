@@ -23,6 +23,7 @@ async def test_a_whole_battle_typed_with_restarts_between_steps(club, attacker, 
         assert expected in (await person.say(line)).public
         await club.restart()
     assert "Mortars" in (await defender.press("Agree")).public
+    assert "Mortars" in (await attacker.say("/cordon map")).messages[0].alts[0]
     files = (await attacker.say("/game export")).files
     export = next(json.loads(content) for name, content in files.items() if name.endswith(".json"))
     seals = verify(read_export(export), {"cordon": FRONT}).seals
@@ -133,6 +134,8 @@ async def test_only_the_defender_sees_the_sheet_in_status_and_map(club, attacker
     [shared] = (await defender.say("/cordon map share:true")).messages
     assert (shared.reader, list(shared.files)) == (None, ["table.png"])
     assert "Panzers" not in shared.alts[0]
+    posted = [m for m in (await defender.press("Post the public map")).messages if m.reader is None]
+    assert [message.alts for message in posted] == [shared.alts]
     offered = await defender.suggestions("reveal", "marker")
     assert [choice["name"] for choice in offered][:2] == ["Marker 1", "Marker 2 (concealed)"]
     assert [choice["value"] for choice in await attacker.suggestions("spot", "team", "rec")] == ["recon"]

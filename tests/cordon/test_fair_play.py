@@ -40,6 +40,16 @@ def test_a_reveal_stands(dice):
     assert fight.state.markers[7].shown
 
 
+def test_a_named_team_keeps_its_corrected_skill(dice):
+    fight = Fight(turns=1)
+    dice(1)
+    fight.spot(team="Able", skill="conscript")
+    fight.do(A, Correct, skill="veteran")
+    fight.agree(D)
+    fight.next(2)
+    assert "veteran 3" in fight.spot(team="Able")
+
+
 def test_a_try_corrected_to_no_roll_costs_nothing(dice):
     fight = Fight(turns=1)
     dice(1)
