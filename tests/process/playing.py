@@ -1,5 +1,6 @@
 """Moves that the fault tests and the benchmark share, typed as a player would."""
 
+import gzip
 import json
 import re
 
@@ -61,6 +62,7 @@ async def exported(game):
     call = await game.exporter.type("game export")
     await call.reply
     files = await until(lambda: next((message.files for message in call.messages if message.files), None))
-    export = read_export(json.loads(next(data for name, data in files.items() if name.endswith(".json"))))
+    [(name, data)] = [file for file in files.items() if ".json" in file[0]]
+    export = read_export(json.loads(gzip.decompress(data) if name.endswith(".gz") else data))
     verify(export, fronts())
     return export.steps
