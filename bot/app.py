@@ -5,7 +5,12 @@ from types import ModuleType
 from typing import Any
 
 import discord
-from discord.app_commands import AppCommandError, CommandNotFound, CommandSignatureMismatch
+from discord.app_commands import (
+    AppCommandError,
+    AppInstallationType,
+    CommandNotFound,
+    CommandSignatureMismatch,
+)
 from discord.ext import commands
 
 import cogs.cordon
@@ -50,6 +55,7 @@ class Picket(commands.AutoShardedBot):
             help_command=None,
             intents=discord.Intents(guilds=True, dm_messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
+            allowed_installs=AppInstallationType(guild=True, user=False),
             shard_count=settings.shards,
             max_messages=None,
         )

@@ -42,6 +42,11 @@ def verify(
     typer.echo("\nThis proves the file's game was the one played only if the channel shows these too:")
     for seal in report.seals:
         typer.echo(f"  {one_line(seal)}")
+    if report.unposted:
+        typer.echo(
+            f"\nCAUTION: no fingerprint in the channel covers the last {counted(report.unposted, 'step')}, "
+            "which could have been rewritten. A player's own /game export covers every step."
+        )
 
 
 def _read(file: Path) -> object:

@@ -38,6 +38,7 @@ def require_consent(
     if play.agreed:
         if (play.agreed.summary, play.agreed.asked) != (summary, asked):
             raise Stale
+        play.consented = True
         return
     if not table.seats[asked] and opens_sheet and table.guarded == asked:
         raise Illegal(
@@ -100,6 +101,8 @@ class Settle(Command, tag="settle"):
         try:
             play.command = proposal.command.completed({})
             play.command.decide(play)
+            if not play.consented:
+                raise Stale
         except Refusal:
             # The refusal, like any note, was worded for the side that asked, so it is not passed on.
             raise Illegal(

@@ -9,29 +9,35 @@ from bot.core.offers import Offer, Question
 from bot.core.play import Play
 from bot.core.refusals import Illegal
 from bot.core.seats import seated_side
+from bot.core.text import bold, counted, listed
 
 
-class _Stop(Command):
+class Stop(Command):
     abandoned: bool = False
 
     def by_manager(self, play: Play[Any], verb: str) -> bool:
-        """Return whether a server manager acts alone, which a spectating one must first confirm."""
+        """Return whether a server manager acts alone, as a spectating one must."""
         if self.abandoned and not play.manager:
             raise Illegal(f"Only someone who can manage this server may {verb} an abandoned game.")
-        if play.manager and not self.abandoned and not play.table.sides_of(play.actor.id):
-            raise Question(
-                f"As a server manager you can {verb} this {play.game.title} game if it is abandoned. "
-                "The channel is told, and any sheet stays sealed.",
-                Offer("yes", f"{verb.capitalize()} it", type(self)(abandoned=True), tone="danger"),
-            )
-        return self.abandoned
+        return self.abandoned or (play.manager and not play.table.sides_of(play.actor.id))
 
 
-class End(_Stop, tag="end"):
+def _which(play: Play[Any]) -> str:
+    table = play.table
+    state, players = "finished" if table.ended else "live", listed(table.names.values())
+    return f"the {bold(f'{state} {play.game.title}')} game of {players} ({counted(table.steps, 'step')})"
+
+
+class End(Stop, tag="end"):
     def decide(self, play: Play[Any]) -> None:
         table = play.table
         sealed = " The sheet stays sealed." if table.guarded else ""
         if self.by_manager(play, "end"):
+            if not self.abandoned:
+                raise Question(
+                    f"As a server manager you can end {_which(play)} if it is abandoned.{sealed}",
+                    Offer("yes", "End it", End(abandoned=True), tone="danger"),
+                )
             play.end(f"{play.actor.name}, a server manager, ended it as abandoned.{sealed}")
             return
         other = table.other(seated_side(play))
@@ -43,20 +49,20 @@ class End(_Stop, tag="end"):
         play.end(f"{who}.{'' if opens else sealed}")
 
 
-class Forget(_Stop, tag="forget"):
+class Forget(Stop, tag="forget"):
     after_end: ClassVar[bool] = True
     sure: bool = False
 
     def decide(self, play: Play[Any]) -> None:
-        if not self.by_manager(play, "erase"):
+        alone = self.by_manager(play, "erase")
+        if not alone:
             seated_side(play)
             require_consent(play, "erase this game and its whole log for good")
-            if not (play.agreed or self.sure):
-                raise Question(
-                    f"Erase this {play.game.title} game and its whole log for good? "
-                    "/game export keeps a copy.",
-                    Offer("yes", "Erase it", Forget(sure=True), tone="danger"),
-                )
+        if not (play.agreed or self.sure):
+            raise Question(
+                f"Erase {_which(play)} for good? /game export keeps a copy.",
+                Offer("yes", "Erase it", Forget(abandoned=alone, sure=True), tone="danger"),
+            )
         play.erase = True
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from bot.core.commands import Command
 from bot.core.consent import require_consent
 from bot.core.events import Step
+from bot.core.free_roll import FreeRolled
 from bot.core.happenings import Reused, Rolled, Undone
 from bot.core.play import Play
 from bot.core.refusals import Illegal
@@ -33,9 +34,10 @@ class Undo(Command, tag="undo"):
                 if event.final:
                     raise Illegal(f"Step {step.number} cannot be undone: {event.final}")
         numbers = tuple(step.number for step in taken)
-        kept = _rolls_used(taken, steps)
+        kept = rolls_used(taken, steps)
         answered = any(event.answers for step in taken for event in step.events)
-        if kept or answered or any(step.side not in sides for step in taken):
+        rolled = any(isinstance(event, FreeRolled) for step in steps[own.number :] for event in step.events)
+        if kept or rolled or answered or any(step.side not in sides for step in taken):
             dice = ", keeping the dice for when it is played again" if kept else ""
             plural = "s" if len(numbers) > 1 else ""
             require_consent(play, f"take back step{plural} {listed(numbers)}{dice}", topic=topics[0])
@@ -58,7 +60,7 @@ def _with_what_followed(own: Step, later: list[Step]) -> tuple[list[Step], tuple
     return taken, tuple(topics) or ("",)
 
 
-def _rolls_used(taken: list[Step], steps: list[Step]) -> tuple[Roll, ...]:
+def rolls_used(taken: list[Step], steps: list[Step]) -> tuple[Roll, ...]:
     used = {event.number for step in taken for event in step.events if isinstance(event, Rolled | Reused)}
     rolled = (event for step in steps for event in step.events if isinstance(event, Rolled))
     return tuple(Roll(**dict(event)) for event in rolled if event.number in used)

@@ -10,12 +10,13 @@ from bot.core import happenings as h
 from bot.core.dice import Die, derive, seal_of
 from bot.core.events import Event, GameEvent, Step
 from bot.core.export import FORMAT, VERSION, fingerprints
-from bot.core.free_roll import MAX_DICE, MAX_FACES
+from bot.core.free_roll import MAX_DICE, MAX_FACES, FreeRolled
 from bot.core.game import Game
 from bot.core.records import Json, Record
 from bot.core.refusals import Broken, Refusal
 from bot.core.replay import state_without, undone_in
 from bot.core.table import Roll
+from bot.core.undo import rolls_used
 
 
 class Export(Record):
@@ -31,6 +32,7 @@ class Report:
     game: int
     steps: int
     rolls: int = 0
+    unposted: int = 0  # how many of the last steps no fingerprint in the channel covers
     seals: list[str] = field(default_factory=list)  # to compare with the channel
 
 
@@ -111,6 +113,7 @@ class _Audit:
             raise Broken("its interaction has already caused an earlier step.")
         self._causes.add(step.cause)
         self._steps.append(step)
+        self.report.unposted += 1
         for event in step.events:
             self._check_dice(event, step)
             if isinstance(event, GameEvent) and (seal := event.audit(self._table)):
@@ -119,6 +122,8 @@ class _Audit:
                 if event.fingerprint != fingerprint:
                     raise Broken("the steps before it do not match the fingerprint that it posted.")
                 self.report.seals.append(f"Step {number}: fingerprint {fingerprint}")
+                alone = all(isinstance(e, h.Exported | h.SeedOpened | h.SeedSealed) for e in step.events)
+                self.report.unposted = 0 if alone else 1
             self._table.apply(event, step.cause)
             if isinstance(event, h.Undone):
                 self._check_undone(event)
@@ -178,7 +183,17 @@ class _Audit:
             if die.roll not in fresh or attempt != [roll.purpose, roll.side, roll.faces]:
                 raise Broken(f"it uses roll {die.roll}, which was made for another side or attempt.")
 
+        for event in step.events:
+            if isinstance(event, FreeRolled):
+                roll = self._rolls[self._table.rolls]
+                whole = tuple(Die(roll=roll.number, face=face) for face in roll.dice)
+                if roll.number not in fresh or (event.faces, event.dice) != (roll.faces, whole):
+                    raise Broken("its /roll does not show the dice that were rolled for it.")
+
     def _check_undone(self, event: h.Undone) -> None:
-        if any(move.final for number in event.steps for move in self._steps[number - 1].moves()):
+        taken = [self._steps[number - 1] for number in event.steps]
+        if any(move.final for step in taken for move in step.moves()):
             raise Broken("it undoes something that can never be undone.")
+        if event.kept != rolls_used(taken, self._steps):
+            raise Broken("it undoes a roll without keeping its dice.")
         self._table.state = state_without(self._game, self._steps, undone_in(self._steps))

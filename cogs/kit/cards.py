@@ -4,12 +4,12 @@ from typing import Any
 
 from bot.core.commands import Command
 from bot.core.conduct import prompt_of, waiting
-from bot.core.events import CONSENT
+from bot.core.events import CONSENT, MAIN, GameEvent
 from bot.core.happenings import Reused, Rolled, SeedSealed
 from bot.core.offers import Prompt
 from bot.core.play import Play
 from bot.core.table import Table
-from bot.core.text import SMALL, lines, mention, small
+from bot.core.text import SMALL, bold, lines, mention, small
 from bot.referee.posts import Post
 from bot.referee.referee import gist_of
 from cogs.kit.buttons import on_card, rows_of
@@ -34,11 +34,14 @@ def compose(play: Play[Any], command: Command) -> list[Post]:
     footer = [f"Step {number}", *roll_numbers(rolls), *["practice"] * table.practice]
     places = {topic: place for place, topic in enumerate(table.prompts)}
     outdated = [topic for topic, cause in table.prompts.items() if cause == play.cause]
+    moved = any(isinstance(event, GameEvent) for event in events)  # and so has named its topic
     shown = _prompts(front, play, outdated)
     closes = tuple(places[topic] for topic in dict.fromkeys([*outdated, *shown]))
     for place, (topic, prompt) in enumerate(shown.items() or [(CONSENT, Prompt())]):
         first, players = place == 0, _awaited(table, prompt)
         called = " ".join([prompt.text, *map(mention, players)]).strip()
+        if first and called and topic not in (MAIN, CONSENT) and not moved:
+            called = lines(bold(front.topic_name(table, topic)), called)
         posts.append(
             Post(
                 step=number,

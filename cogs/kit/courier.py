@@ -62,19 +62,22 @@ class Courier:
                 self._retry(address)
                 raise
             if match:
-                await self.to_channel(match, late=True)
+                await self.to_channel(match)
 
     async def through(self, reply: Reply, match: Match) -> None:
         """Deliver as the answer to an interaction, which needs no permission. Hold the game's lock."""
         while match.unsent:
             message = await reply.public(_message(match.unsent[0]))
             if reply.lost:
-                await self.to_channel(match, late=True)
+                await self.to_channel(match)
                 return
-            await self._strike(match, message, late=False)
+            await self._strike(match, message, reply.actor.id)
 
-    async def to_channel(self, match: Match, *, late: bool) -> bool:
-        """Deliver as plain messages, and return whether all went. Hold the game's lock."""
+    async def to_channel(self, match: Match, answered: int | None = None) -> bool:
+        """Deliver as plain messages, and return whether all went. Hold the game's lock.
+
+        `answered` is a player who has just had a reply. Anyone else may yet retype a roll of theirs.
+        """
         address = match.address
         while match.unsent:
             try:
@@ -83,15 +86,11 @@ class Courier:
             except UNSENT as error:
                 log.warning("A post for game %d is waiting: %s", address.game, why(error))
                 if isinstance(error, discord.HTTPException) and error.status in (400, 403, 404):
-                    self._parked.setdefault(address.channel, set()).add(address)
-                    await self._referee.store.outbox.park(address.game)
-                    if error.code == _UNKNOWN_CHANNEL:
-                        now = self._referee.clock().timestamp()
-                        await self._referee.store.retention.channel_deleted(address.channel, now)
+                    await self._park(address, deleted=error.code == _UNKNOWN_CHANNEL)
                 else:
                     self._retry(address)
                 return False
-            await self._strike(match, message.id, late=late)
+            await self._strike(match, message.id, answered)
         return True
 
     async def _send(self, address: Address, post: Post) -> discord.Message:
@@ -109,13 +108,25 @@ class Courier:
         )
         return await channel.send(**render(instead), nonce=nonce)
 
+    async def _park(self, address: Address, *, deleted: bool) -> None:
+        store = self._referee.store
+        self._parked.setdefault(address.channel, set()).add(address)
+        try:
+            await store.outbox.park(address.game)
+            if deleted:
+                await store.retention.channel_deleted(address.channel, self._referee.clock().timestamp())
+        except StoreError as error:
+            # The step is committed, so this is no failure of the command.
+            log.warning("A refused post for game %d will be tried after a restart: %s", address.game, error)
+
     def _retry(self, address: Address) -> None:
         wait = self._waits.get(address.game, FIRST_RETRY_SECONDS)
         self._waits[address.game] = min(2 * wait, LONGEST_RETRY_SECONDS)
         self._chores.later(("post", address.game), wait, partial(self._drain, address))
 
-    async def _strike(self, match: Match, message: int | None, *, late: bool) -> None:
+    async def _strike(self, match: Match, message: int | None, answered: int | None) -> None:
         game, channel = match.address.game, match.address.channel
+        late = match.unsent[0].roller != answered
         self._waits.pop(game, None)
         try:
             self.sweeper.add(game, channel, await self._referee.delivered(match, message, late=late))

@@ -177,12 +177,12 @@ class Desk:
         text = (
             "I did not run that, because a roll had not been shown yet. Send it again if you still mean it."
         )
-        if not secret and reply.claim():
-            await self.courier.through(reply, match)
-            await reply.private(render(text))
-        else:
-            await reply.private(render(lines(text, *rolled)))
+        # Privately first: a public reply would show everyone the options of a command that was not run.
+        await reply.private(render(lines(text, *rolled)))
+        if secret or reply.lost:
             await self._post(reply, match)
+        else:
+            await self.courier.through(reply, match)
         return True
 
     async def _announce(self, reply: Reply, command: Command, outcome: Outcome) -> None:
@@ -211,7 +211,7 @@ class Desk:
             await self.show(reply, replace(note, offers=()), match.address, match)
 
     async def _post(self, reply: Reply, match: Match) -> None:
-        if not await self.courier.to_channel(match, late=reply.lost):
+        if not await self.courier.to_channel(match, None if reply.lost else reply.actor.id):
             text = "It is saved, but I could not post in the game's channel. I will as soon as I can."
             await reply.private(render(text))
 

@@ -118,7 +118,8 @@ class InteractionReply(Reply):
         return self._deferring is None and not self.lost
 
     async def form(self, form: Form) -> bool:
-        if not self.claim() or self.interaction.type is discord.InteractionType.modal_submit:
+        filled = self.interaction.type is discord.InteractionType.modal_submit
+        if not self.claim() or filled or self.interaction.response.is_done():
             return False
         await self._try(self.interaction.response.send_modal(form))
         return True

@@ -7,6 +7,7 @@ import discord
 from discord import app_commands
 
 from bot.core.commands import Command
+from bot.core.ending import Stop
 from bot.core.names import key
 from bot.core.offers import Offer, Question
 from bot.core.records import Json
@@ -57,8 +58,8 @@ async def submit(desk: Desk, reply: Reply, games: list[Address], command: Callab
             match = await desk.shelf.peek(address)
             if match and match.table.sides_of(reply.actor.id):
                 own.append(address)
-        # Joining and kicking are as likely to be for the other game.
-        if len(own) != 1 or isinstance(command(own[0].kind), Join | Kick):
+        # These are as likely to be for the other game, or too final for a guess.
+        if len(own) != 1 or isinstance(command(own[0].kind), Join | Kick | Stop):
             offers = [Offer(a.kind, desk.fronts[a.kind].title, command(a.kind), game=a.game) for a in games]
             raise Question("This channel has more than one game. Which is that for?", *offers)
         games = own

@@ -69,10 +69,13 @@ class Log(_Past, tag="log"):
 class Export(_Past, tag="export"):
     def decide(self, play: Play[Any]) -> Screen:
         table, kind, steps = play.table, play.game.kind, list(play.history)
-        if not table.ended and table.sides_of(play.actor.id):
+        # A finished game's seed is public, so only a posted fingerprint pins its steps down.
+        pinned = table.ended and steps[-1]["events"][0]["type"] == Exported.tag
+        if table.sides_of(play.actor.id) and not pinned:
             play.record(Exported(fingerprint=fingerprint(table.id, kind, steps)))
-            play.open_seed()
-            play.seal_seed()
+            if not table.ended:
+                play.open_seed()
+                play.seal_seed()
             steps.append(play.step().model_dump(mode="json"))
         proved = provable(steps, table.rolls_opened)
         text = lines(

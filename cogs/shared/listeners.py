@@ -6,6 +6,7 @@ import discord
 from discord.ext import commands
 
 from cogs.kit.cog import DeskCog
+from cogs.kit.desk import Desk
 from cogs.kit.presses import Press
 
 log = logging.getLogger(__name__)
@@ -14,10 +15,23 @@ _DAY = 24 * 3600
 
 
 class Listeners(DeskCog):
-    _resumed = False
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._resumed = False
+        self._visited: set[int] = set()  # guilds played in today, though the bot is not a member
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: discord.Interaction) -> None:
+        desk, guild = self.desk, interaction.guild_id
+        # Commands also come from a server that added them without the bot. Its games are not abandoned.
+        if (
+            guild
+            and guild not in self._visited
+            and desk.client.is_ready()
+            and not desk.client.get_guild(guild)
+        ):
+            self._visited.add(guild)
+            desk.chores.start(lambda: desk.store.retention.joined(guild))
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
             async with self.desk.serving(interaction) as reply:
                 await Press(self.desk, reply, interaction).serve()
@@ -54,6 +68,7 @@ class Listeners(DeskCog):
 
     async def _tidy(self) -> None:
         desk = self.desk
+        self._visited.clear()
         desk.chores.later("tidy", _DAY, self._tidy)
         # A guild in an outage is still listed, so only a real removal starts its 30 days.
         await desk.store.retention.reconcile({guild.id for guild in desk.client.guilds}, self._now())

@@ -77,3 +77,14 @@ async def test_with_two_games_a_shared_command_takes_the_callers_own_or_asks(clu
     assert "South: South" in (await club.person("Spectator").press("Duel")).private
     assert "South: South" in (await axis.say("/game status game:duel")).private
     await refused(club, axis.say("/game status game:chess"), "no game “chess”")
+
+
+async def test_a_form_that_follows_a_public_reply_is_offered_as_a_button(club):
+    attacker, defender = club.person("Attacker"), club.person("Defender")
+    await attacker.say("/cordon start opponent:Defender role:attacker")
+    await defender.dm("1: Grenadiers\n2: fake")
+    await defender.press("Lock")
+    await attacker.say("/game leave")
+    newcomer = club.person("Newcomer")
+    assert "Newcomer plays the attacker" in (await newcomer.say("/cordon objective")).public
+    assert (await newcomer.press("Place objective")).form

@@ -49,3 +49,13 @@ async def test_a_403_waits_for_the_next_interaction_even_across_a_restart(club, 
     assert not cards(club, "aims")
     await north.say("/help")
     assert len(cards(club, "aims")) == 1
+
+
+async def test_a_roll_that_somebody_elses_command_delivered_is_not_made_again(club, north, south, aimed):
+    club.env.inject_error("POST", CALLBACK, status=404, code=10062)
+    club.env.inject_error("POST", POST, status=403, code=50013, times=None)
+    await north.say("/roll dice:3d6")
+    held_up = await south.say("/stand")
+    # A public first reply would show the options of the command that was not run.
+    assert [message.reader for message in held_up.messages] == [south.id, None]
+    assert "did not roll again" in (await north.say("/roll dice:3d6")).private

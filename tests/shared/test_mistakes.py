@@ -79,3 +79,37 @@ async def test_erasing_alone_asks_first(club, north):
     await refused(club, north.say("/game forget"), "for good?")
     await north.press("Erase it")
     assert not any(message.buttons for message in club.messages())
+
+
+async def test_a_free_roll_after_a_step_makes_its_undo_need_consent(north, aimed):
+    await north.say("/roll dice:d6")
+    assert "asks to **take back step 3**" in (await north.say("/game undo")).public
+
+
+async def test_a_yes_runs_only_what_was_asked(club):
+    axis, allies = club.person("Axis"), club.person("Allies")
+    await axis.say("/search zone:FaroesGap flip:2 side:axis")
+    await allies.say("/search zone:FaroesGap flip:0 my_convoys:13")
+    await allies.say("/game undo")
+    await allies.say("/search zone:NorthSea flip:1")
+    await refused(club, axis.press("Agree"), "has moved on")
+
+
+async def test_a_prompt_that_is_shown_again_names_its_zone(club):
+    axis, allies = club.person("Axis"), club.person("Allies")
+    await axis.say("/search zone:FaroesGap flip:2 side:axis")
+    await axis.say("/search zone:NorthSea flip:2")
+    first, second = (await allies.say("/game join")).messages
+    assert "Faroes Gap" in first.text and "North Sea" in second.text
+
+
+async def test_a_manager_is_told_which_game_would_be_erased(club, aimed):
+    manager = club.person("Manager", manager=True)
+    await manager.say("/search zone:FaroesGap flip:2 side:axis")
+    assert (await manager.say("/game end abandoned:yes")).buttons == ["Naval search", "Duel"]
+    await manager.press("Duel")
+    await refused(club, manager.say("/game forget abandoned:yes"), "**live Naval search** game of Manager")
+    await refused(
+        club, manager.say("/game forget abandoned:yes game:duel"), "**finished Duel** game of North"
+    )
+    assert "This Duel game is erased" in (await manager.press("Erase it")).public

@@ -6,8 +6,10 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli.main import app
+from bot.core.consent import Settle
 from bot.core.export import fingerprint
 from bot.core.free_roll import FreeRoll
+from bot.core.undo import Undo
 from tests.support import duel
 from tests.support.checks import events_of, exported, run_verify
 from tests.support.sitting import ONE, TWO, Sitting
@@ -90,6 +92,15 @@ def wrong_result(document):
     document["steps"][3]["events"][1]["hit"] ^= True
 
 
+def free_roll_of_other_dice(document):
+    events_of(document, "free_rolled")[0]["faces"] = 20
+
+
+def free_roll_shown_twice(document):
+    shown = events_of(document, "free_rolled")
+    document["steps"].insert(-1, document["steps"][-2] | {"cause": "77", "events": shown})
+
+
 def other_seed(document):
     document["steps"][-1]["events"][0]["seed"] = "00" * 32
 
@@ -106,6 +117,8 @@ def other_seed(document):
         (reordered_and_renumbered, "but the export says"),
         (added_roll, "Step 11"),
         (wrong_result, "does not follow from its die"),
+        (free_roll_of_other_dice, "does not show the dice"),
+        (free_roll_shown_twice, "does not show the dice"),
         (other_seed, "not the one that was sealed"),
     ],
 )
@@ -168,3 +181,25 @@ def test_a_file_that_is_no_export_is_named(tmp_path, data, cause):
         (tmp_path / "file").write_bytes(data)
     result = CliRunner().invoke(app, ["verify", "file"])
     assert result.exit_code == 1 and cause in result.output
+
+
+def test_an_undo_that_throws_its_dice_away_is_caught(tmp_path):
+    sitting = played()
+    sitting.run(TWO, Undo())
+    sitting.run(ONE, Settle(number=1, agree=True))
+    document = sitting.export()
+    assert run_verify(tmp_path, document).exit_code == 0
+    events_of(document, "undone")[0]["kept"] = []
+    assert "without keeping its dice" in run_verify(tmp_path, covered(document)).output
+
+
+async def test_a_finished_game_is_pinned_by_a_posted_fingerprint_once(club, north, south, aimed, tmp_path):
+    await north.say("/game end")
+    await south.press("Agree")
+    unpinned = run_verify(tmp_path, await exported(club.person("Spectator")))
+    assert unpinned.exit_code == 0 and "covers the last 5 steps" in unpinned.output
+    posted = (await north.say("/game export")).public
+    assert not (await south.say("/game export")).public
+    pinned = run_verify(tmp_path, await exported(club.person("Spectator")))
+    assert pinned.exit_code == 0 and "CAUTION" not in pinned.output
+    assert pinned.output.split()[-1] in posted
