@@ -161,7 +161,7 @@ def rules_page(settings: Settings) -> Note:
     now = {name: bool(getattr(settings, name)) for name in SETTING_NAMES}
     text = lines(
         bold("Settings"),
-        *(f"• {switched({name: on})}" for name, on in now.items()),
+        *(f"• {'On' if on else 'Off'}: {SETTING_NAMES[name]}" for name, on in now.items()),
         small("A change needs both sides. /help topic:settings explains each."),
     )
     offers = (

@@ -5,7 +5,17 @@ from bot.core.text import bold, lines, listed, small
 from bot.naval.attempt import Round
 from bot.naval.fleet import eligible, ineligible
 from bot.naval.flipping import Flipping, starters
-from bot.naval.rules import SIDES, Facts, Settings, Side, chance_to_find, enemy_of, modifier_for
+from bot.naval.rules import (
+    SIDES,
+    STORMS,
+    Facts,
+    Settings,
+    Side,
+    Weather,
+    chance_to_find,
+    enemy_of,
+    modifier_for,
+)
 from bot.naval.rules import worthwhile_flips as worthwhile
 from bot.naval.scene import Scene
 from bot.naval.state import Zone
@@ -30,7 +40,7 @@ def flip_offers(
     offers = []
     for flips in worthwhile(own, enemy, scene.weather, settings, kind, least=int(round_.starts(side))):
         flipped = own.flipping(flips)
-        label = f"Flip {flips}: {modifier_for(flipped, enemy, scene.weather, settings, kind)}"
+        label = f"Flip {flips}: {modifier_for(flipped, enemy, scene.weather, settings, kind) or 'no bonus'}"
         if (chance := chance_to_find(flipped, enemy, scene.weather, settings, kind)) is not None:
             label += f", {percent(chance)}"
         label += " (helps the enemy)" if flipped.exposed and kind == "search" else ""
@@ -95,13 +105,15 @@ def flip_page(
         scene_lines(scene, facts, settings),
         cannot_flip(scene, side),
         f"{NAME[side]}: how many units do you flip?",
-        legend(facts[side]),
+        legend(facts[side], scene.weather),
         small(f"The form holds {PER_SELECT * SELECTS} units. Name others with /search units.") * crowded,
     )
     offers = flip_offers(command, scene, round_, side, facts, settings)
     return Note(text, (*offers, *unit_offers(command, scene, round_, side)), zone.topic)
 
 
-def legend(own: Facts) -> str:
+def legend(own: Facts, weather: Weather) -> str:
     shows = ["your modifier", *["your chance to find"] * (own.sections is not None)]
-    return small(f"Each button shows {listed(shows)}.")
+    # With counts only, nothing else keeps a player from counting aircraft.
+    grounded = f" No aircraft can flip in a {weather} (N12)." * (weather in STORMS and own.eligible is None)
+    return small(f"Each button shows {listed(shows)}.{grounded}")

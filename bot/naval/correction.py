@@ -4,7 +4,7 @@ from bot.core.consent import require_consent
 from bot.core.offers import Choice, Field, Note, Offer
 from bot.core.refusals import Illegal
 from bot.core.seats import seated_side
-from bot.core.text import bold, lines, listed
+from bot.core.text import bold, lines
 from bot.naval.attempt import Attempt, Flip, Working
 from bot.naval.fleet import why_not
 from bot.naval.flipping import flip_of
@@ -117,9 +117,8 @@ def _forms(zone: Zone, latest: Latest, by: Side) -> Note:
         )
         offers.append(Offer(side, f"{THEIR[side]} facts…", here, by, form=form))
     offers.append(Offer("weather", "The true weather", here, by, pick=weather_field(required=True)))
-    rolls = listed(sorted(die.roll for die in latest.attempt.dice.values()))
     text = lines(
-        bold(f"Correct {zone.name}, roll {rolls}"),
+        bold(f"Correct the latest roll in {zone.name}"),
         scene_lines(before, latest.working.facts, latest.attempt.settings),
         "Which fact was wrong? The dice stay, and the other side must agree.",
     )

@@ -11,7 +11,7 @@ from bot.naval.rules import BASE, CONVOYS, Part, Result, Settings, chance_to_fin
 from bot.naval.search import GiveConvoys, Search, Withdraw
 from bot.naval.state import Campaign, Declaration, Latest, Zone
 from bot.naval.stating import convoy_question
-from bot.naval.words import NAME, THE, THEIR, percent, scene_lines
+from bot.naval.words import NAME, THE, THEIR, exposure, percent, scene_lines
 
 
 def main_prompt(state: Campaign) -> Prompt:
@@ -51,14 +51,12 @@ def _answer(zone: Zone, declared: Declaration, settings: Settings) -> Prompt:
     chance = chance_to_find(own, enemy, scene.weather, settings)
     so_far = f"{THEIR[first]} modifier so far: {modifier_for(own, enemy, scene.weather, settings)}"
     so_far += "." if chance is None else f", {percent(chance)} to find."
-    warning = f"Warning: {own.exposed} turned in section 0, which adds to the {THEIR[side]} count (N8)."
     offers = flip_offers(Search(zone=zone.name), scene, round_, side, facts, settings)
     if scene.of(side).fleet:
         offers.append(Offer("units", "Choose units", ChooseFlips(zone=zone.name, side=side), side))
     offers += [details_offer(zone), Offer("withdraw", "Withdraw", Withdraw(zone=zone.name), first, "danger")]
-    text = lines(
-        described, so_far, warning * bool(own.exposed), legend(enemy), f"{NAME[side]}: how many do you flip?"
-    )
+    ask = f"{NAME[side]}: how many do you flip?"
+    text = lines(described, so_far, exposure(first, own), legend(enemy, scene.weather), ask)
     return Prompt(text, (side,), tuple(offers))
 
 
@@ -69,7 +67,7 @@ def _next_round(zone: Zone, latest: Latest, settings: Settings, rest: tuple[Offe
     if scene.of(side).fleet:
         offers.append(Offer("units", "Choose units", NextRound(zone=zone.name), side))
     ask = f"{NAME[side]}: you declare first. How many more do you flip?"
-    text = lines(scene_lines(scene, facts, settings), legend(facts[side]), ask)
+    text = lines(scene_lines(scene, facts, settings), legend(facts[side], scene.weather), ask)
     return Prompt(text, (side,), (*offers, details_offer(zone), *rest))
 
 

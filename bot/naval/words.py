@@ -6,7 +6,7 @@ from fractions import Fraction
 from bot.core.text import counted, lines, listed, shorten, small
 from bot.naval.attempt import Flip
 from bot.naval.fleet import Unit
-from bot.naval.rules import SIDES, STORMS, Facts, Settings, Side, Weather, show_box
+from bot.naval.rules import SIDES, STORMS, Facts, Settings, Side, Weather, enemy_of, show_box
 from bot.naval.scene import Fact, Figure, Force, Scene, Value
 
 NAME: dict[Side, str] = {"axis": "Axis", "allies": "Allies"}
@@ -42,6 +42,13 @@ def names(units: Iterable[str], most: int = MOST_NAMED) -> str:
 
 def flipped(flip: Flip) -> str:
     return f"{flip.count} ({names(flip.units)})" if flip.units else str(flip.count)
+
+
+def exposure(side: Side, own: Facts) -> str:
+    """Return the warning that a side's flips help its enemy (N8), if they do."""
+    units = counted(own.exposed, f"{THEIR[side]} unit")
+    warning = f"Warning: turning {units} in section 0 adds to the {THEIR[enemy_of(side)]} count (N8)."
+    return warning * bool(own.exposed)
 
 
 def subject(figure: Figure) -> str:

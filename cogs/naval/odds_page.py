@@ -61,6 +61,10 @@ def _figures(row: Odds) -> object:
     return row.modifier, row.enemy_modifier, row.you, row.they, row.surprise
 
 
+def _signed(points: Fraction) -> str:
+    return f"{float(points):+.2f}" if points else "even"
+
+
 def _row(same: list[Odds], rows: list[Odds]) -> str:
     """Return one line for a run of flips that all come to the same."""
     row, last = same[0], same[-1]
@@ -71,7 +75,7 @@ def _row(same: list[Odds], rows: list[Odds]) -> str:
     parts = [f"modifier {row.modifier}"]
     parts += [f"theirs {row.enemy_modifier}"] * bool(row.enemy_modifier)
     parts += [f"{who} {percent(chance)}" for who, chance in chances.items() if chance is not None]
-    parts += [] if row.surprise is None else [f"surprise {float(row.surprise):+.2f}"]
+    parts += [] if row.surprise is None else [f"surprise {_signed(row.surprise)}"]
     if row.wasted:
         enough = next(other for other in rows if other.flips == row.flips - row.wasted)
         worse = f" ({', '.join(parts)})" * (_figures(row) != _figures(enough))

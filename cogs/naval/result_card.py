@@ -18,10 +18,12 @@ from bot.naval.rules import (
     enemy_of,
     surprise_buys,
 )
-from bot.naval.words import NAME, THEIR, assumptions, does, names, range_hint, stated
+from bot.naval.words import NAME, THEIR, assumptions, does, exposure, names, range_hint, stated
 
 ONE_MUST_TURN = "One unit must still turn face down. A TRS or AMPH will do, and adds nothing (N3)."
 _AIR = {"nav": "NAV", "cv": "CV", "plane": "carrier plane"}
+# Left off, these two are just the ordinary game, and would be named on nearly every card.
+_VARIANTS = ("escort_rule", "surprise_from_modified")
 
 
 def tell_roll(event: Worked) -> str:
@@ -138,6 +140,8 @@ def _notes(event: Worked, weather: Weather) -> list[str]:
     notes = [
         f"{THEIR[side]} units flipped: {names(f.units)}." for side, f in attempt.flips.items() if f.units
     ]
+    if isinstance(event, Searched):
+        notes.append(exposure(event.by, working.facts[event.by]))
     own = attempt.flips[attempt.round.first]
     notes += [ONE_MUST_TURN] * (not working.result and not own.count and not own.units)
     if not isinstance(event, Corrected) and (changed := [f for f in event.figures if f.was is not None]):
@@ -152,4 +156,5 @@ def _notes(event: Worked, weather: Weather) -> list[str]:
 def _settings(event: Worked) -> str:
     worked = event.working.result or event.working.interception
     used = {name: getattr(event.attempt.settings, name) for name in (worked.affected_by if worked else ())}
+    used = {name: on for name, on in used.items() if on or name not in _VARIANTS}
     return small(f"Settings: {switched(used)}") if used else ""

@@ -70,7 +70,7 @@ async def test_the_worked_rolls(axis, allies, dice, declared, die, said):
 
 async def test_n3_flip_zero_starts_with_a_reminder_and_n8_warns(seated, axis, allies):
     declared = (await axis.say("/search zone:FaroesGap flip:0 box:0 my_convoys:4")).public
-    assert "One unit must still turn" in declared and "Warning: 1 turned in section 0" in declared
+    assert "One unit must still turn" in declared and "Warning: turning 1 Axis unit" in declared
     assert (
         "1 enemy just flipped in section 0 + 2 for 4 convoy points = 3"
         in (await allies.press("Flip 0")).public
@@ -136,7 +136,7 @@ async def test_taps_alone_play_a_search_and_start_the_next_across_restarts(club,
     await allies.press("Allied facts")
     await club.restart()
     described = await allies.fill(box="2, 0", convoys=5, escorts=1)
-    assert described.buttons[:2] == ["Flip 0: 0, 20%", "Flip 3: -1, 30%"]
+    assert described.buttons[:2] == ["Flip 0: no bonus, 20%", "Flip 3: -1, 30%"]
     await club.restart()
     assert "pick the enemy sections" in (await allies.press("Flip 3")).public
     assert "That is for the Axis" in (await allies.pick("Section 0")).private
@@ -188,7 +188,7 @@ async def test_any_teammate_acts_and_a_spectator_cannot(seated, club, axis, alli
 
 async def test_n16_and_n17_settings_change_by_consent_and_show(seated, axis, allies, dice):
     await axis.say("/naval rules escort_rule:true surprise_from_modified:true")
-    assert "escort rule (off)" in (await axis.say("/naval rules")).private
+    assert "Off: escort rule" in (await axis.say("/naval rules")).private
     await allies.press("Agree")
     await axis.say("/zone set zone:FaroesGap side:allies box:0 convoys:13 others_in_0:true")
     dice(6, 7)
