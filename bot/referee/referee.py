@@ -25,7 +25,7 @@ from bot.referee.shelf import Shelf
 from bot.store.games import Address, Commit
 from bot.store.store import Store
 
-STEPS_PER_SNAPSHOT = 50
+STEPS_PER_SNAPSHOT = 20
 
 
 @dataclass(frozen=True, slots=True, repr=False)

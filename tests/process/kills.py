@@ -73,6 +73,8 @@ class Evening:
         self.death.set_result(None)
         self.death = asyncio.Future()
         await bot.start()
+        # The retyping comes sometimes before the outbox has drained, and sometimes after.
+        await asyncio.sleep(self.chance.choice([0, 0.1]))
 
     async def check(self, game, front):
         shown = self.discord.shown[game.channel.id]
