@@ -19,7 +19,7 @@ _PLACES = [
     re.compile(rf"(?:@|\b(?:at|pos|position):?(?= )) ?(?P<open>\()?{pair}(?(open)\){_UNIT})", re.I)
     for pair in _PAIRS
 ]
-_UNREAD = re.compile(r"@ ?\(?-?\d")
+_UNREAD = re.compile(r"(?<!<)@ ?\(?-?\d")  # "<@1>" is how Discord writes a mention
 
 
 def split_position(text: str) -> tuple[Position | None, str]:
