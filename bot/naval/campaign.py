@@ -13,7 +13,7 @@ from bot.core.text import bold, lines, listed, small
 from bot.naval.events import require
 from bot.naval.fleet import end_impulse, new_turn
 from bot.naval.rules import SETTING_NAMES, SIDES, Setting, Settings, Side, enemy_of
-from bot.naval.scene import Force, Scene
+from bot.naval.scene import FOR_AN_IMPULSE, Force, Scene
 from bot.naval.state import Campaign, Zone
 from bot.naval.words import NAME, THE, names
 from bot.naval.zones import Naval, NavalCommand, acting
@@ -50,7 +50,8 @@ class ImpulseBegun(TimePassed, tag="naval.impulse_begun"):
                 force.but(fleet=end_impulse(force.fleet)) if self.ended == enemy_of(side) else force
             )
         latest = zone.latest and zone.latest.but(over=True, since=zone.latest.since or "impulse")
-        return zone.but(scene=zone.scene.but(given_weather=None, **forces), said={}, latest=latest)
+        zone = zone.lapsing(("weather", *FOR_AN_IMPULSE))
+        return zone.but(scene=zone.scene.but(given_weather=None, **forces), latest=latest)
 
 
 class TurnBegun(TimePassed, tag="naval.turn_begun"):
@@ -62,7 +63,7 @@ class TurnBegun(TimePassed, tag="naval.turn_begun"):
                 for force in (zone.scene.axis, zone.scene.allies)
             )
             latest = zone.latest and zone.latest.but(over=True, since="turn")
-            state.zones[topic] = zone.but(scene=Scene(axis=axis, allies=allies), said={}, latest=latest)
+            state.zones[topic] = Zone(name=zone.name, scene=Scene(axis=axis, allies=allies), latest=latest)
 
 
 class RulesChanged(GameEvent, tag="naval.rules_changed"):

@@ -120,7 +120,11 @@ class Cleared(ZoneEvent, tag="naval.cleared"):
 
     def after(self, zone: Zone) -> Zone:
         scene = zone.scene.but(**{self.side: Force()}, convoys_given=False) if self.side else Scene()
-        return zone.but(scene=scene, said={}, latest=zone.latest and zone.latest.but(over=True, since="turn"))
+        latest = zone.latest and zone.latest.but(over=True, since="turn")
+        lost = {subject: side for subject, side in zone.owned.items() if subject.startswith(self.side or "")}
+        owned = {subject: side for subject, side in zone.owned.items() if subject not in lost}
+        overruled = {subject: side for subject, side in (zone.overruled | lost).items() if side != self.by}
+        return zone.but(scene=scene, said={}, owned=owned, overruled=overruled, latest=latest)
 
     def check(self, zone: Zone, state: Campaign) -> None:
         require(not zone.declared, "a zone is cleared while a search waits for its answer.")
@@ -147,4 +151,11 @@ class FleetChanged(ZoneEvent, tag="naval.fleet_changed"):
             convoys_given=zone.scene.convoys_given or counted,
         )
         said = {subject: by for subject, by in zone.said.items() if not subject.startswith(self.side)}
-        return zone.but(scene=scene, said=said)
+        owned, overruled = zone.owned, zone.overruled
+        if self.by == self.side:
+            owned = owned | {f"{self.side} convoys": self.side}
+            overruled = {subject: side for subject, side in overruled.items() if side != self.by}
+        elif not force.fleet:
+            # Only a list that is already there needs its side's consent.
+            overruled = overruled | {s: side for s, side in owned.items() if s.startswith(self.side)}
+        return zone.but(scene=scene, said=said, owned=owned, overruled=overruled)

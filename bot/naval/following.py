@@ -2,10 +2,8 @@
 
 from bot.naval.fleet import Fleet, with_convoys
 from bot.naval.rules import SIDES
-from bot.naval.scene import DERIVED, Force, Scene
+from bot.naval.scene import DERIVED, FOR_AN_IMPULSE, Force, Scene
 from bot.naval.state import Latest
-
-_FOR_AN_IMPULSE = ("surprised", "subs_held")
 
 
 def followed(now: Scene, old: Latest, new: Latest) -> Scene:
@@ -14,7 +12,7 @@ def followed(now: Scene, old: Latest, new: Latest) -> Scene:
         return now
     was, true = (latest.attempt.aftermath(latest.before, latest.working) for latest in (old, new))
     changes: dict[str, object] = {
-        side: _force(now.of(side), was.of(side), true.of(side), _FOR_AN_IMPULSE if old.since else ())
+        side: _force(now.of(side), was.of(side), true.of(side), FOR_AN_IMPULSE if old.since else ())
         for side in SIDES
     }
     if not old.since and now.given_weather == was.given_weather:

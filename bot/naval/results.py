@@ -72,6 +72,10 @@ class FirstWorked(Worked):
 class Searched(FirstWorked, tag="naval.searched"):
     ordered: bool = False  # a standing order gave the answer
 
+    def after(self, zone: Zone) -> Zone:
+        # Both sides have now rolled on these figures.
+        return super().after(zone).but(overruled={})
+
     @property
     def throws(self) -> tuple[Throw, ...]:
         return self._thrown(*SIDES)

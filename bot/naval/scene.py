@@ -14,6 +14,7 @@ Fact = Literal[
 Value = bool | int | str
 # What named units settle by themselves.
 DERIVED: tuple[Fact, ...] = ("box", "face_down", "escorts", "others_in_zero")
+FOR_AN_IMPULSE: tuple[Fact, ...] = ("surprised", "subs_held")
 
 
 class Figure(Record):

@@ -57,9 +57,10 @@ class Search(Flipping, tag="naval.search"):
         flip = require_flip(self, play, zone.stating(figures, side), round_, side)
         record(play, Declared(zone=zone.name, round=round_, flip=flip, figures=figures))
         # An order was left on its side's own figures, so one that is overruled needs a person.
-        if zone.disputes(figures, side) or not order_for(play, round_.second, zone):
+        zone = play.state.zone(zone.name)
+        if round_.second in zone.overruled.values() or not order_for(play, round_.second, zone):
             return
-        if play.state.zone(zone.name).scene.convoys_settled:
+        if zone.scene.convoys_settled:
             follow_order(play, zone.name)
         else:
             # Asking in private would show that there is an order before the search is committed.

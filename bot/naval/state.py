@@ -9,7 +9,7 @@ from bot.core.names import key
 from bot.core.records import Record
 from bot.naval.attempt import Attempt, Flip, Round, Working
 from bot.naval.rules import Settings, Side, enemy_of
-from bot.naval.scene import Figure, Scene
+from bot.naval.scene import Fact, Figure, Scene
 
 
 def topic_of(zone: str) -> str:
@@ -57,6 +57,10 @@ class Zone(Record):
     name: str
     scene: Scene = Scene()
     said: dict[str, tuple[Side, ...]] = {}  # who has given each figure since the last roll
+    # For standing orders: the figures that a side gave of its own force or the weather, and those of them
+    # that its enemy has changed since, with the side that has yet to see that.
+    owned: dict[str, Side] = {}
+    overruled: dict[str, Side] = {}
     declared: Declaration | None = None
     latest: Latest | None = None
 
@@ -76,11 +80,26 @@ class Zone(Record):
         figures = tuple(figures)
         if not figures:
             return self
-        said = dict(self.said)
+        said, owned, overruled = dict(self.said), dict(self.owned), dict(self.overruled)
         for figure in figures:
-            repeated = self.scene.known(figure.side, figure.fact) == figure.value
-            said[figure.subject] = tuple(sorted({by, *(self._vouching(figure) if repeated else ())}))
-        return self.but(scene=self.scene.stating(figures), said=said)
+            subject, repeated = figure.subject, self.scene.known(figure.side, figure.fact) == figure.value
+            said[subject] = tuple(sorted({by, *(self._vouching(figure) if repeated else ())}))
+            if owned.get(subject, by) != by and not repeated:
+                overruled[subject] = enemy_of(by)
+            elif overruled.get(subject) == by:
+                del overruled[subject]
+            if figure.side == by or not (figure.side or repeated):
+                owned[subject] = by
+        return self.but(scene=self.scene.stating(figures), said=said, owned=owned, overruled=overruled)
+
+    def lapsing(self, facts: Iterable[Fact]) -> Self:
+        """Return the zone with nobody's word given for those facts."""
+        ends = tuple(facts)
+        owned, overruled = (
+            {subject: side for subject, side in words.items() if not subject.endswith(ends)}
+            for words in (self.owned, self.overruled)
+        )
+        return self.but(said={}, owned=owned, overruled=overruled)
 
     def disputes(self, figures: Iterable[Figure], by: Side) -> list[Figure]:
         """Return the figures that overrule the other side's word."""

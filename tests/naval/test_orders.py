@@ -1,5 +1,7 @@
 """Standing orders answer at once, and show only by their effect."""
 
+import pytest
+
 from bot.core.offers import Question
 from bot.core.refusals import Refusal
 from bot.naval.campaign import Start
@@ -41,6 +43,44 @@ async def test_an_order_does_not_accept_a_figure_that_overrules_its_side(seated,
     await allies.say("/naval orders flip:0")
     declared = (await axis.say("/search zone:FaroesGap flip:2 enemy_convoys:40")).public
     assert "40 (was 2)" in declared and "rolled" not in declared and "order" not in declared
+
+
+@pytest.mark.parametrize(
+    "detour",
+    [
+        ["/zone set zone:FaroesGap side:allies convoys:40"],
+        ["/zone set zone:FaroesGap side:allies convoys:40", "/naval impulse"],
+        ["/search zone:FaroesGap flip:2 enemy_convoys:40", "/zone set zone:FaroesGap box:3", "Withdraw"],
+        ["/zone clear zone:FaroesGap"],
+        ["/fleet set zone:FaroesGap side:allies text:40 CP", "Confirm"],
+    ],
+)
+async def test_no_detour_gets_an_order_to_accept_such_a_figure(seated, axis, allies, detour):
+    await allies.say("/zone set zone:FaroesGap convoys:2")
+    await allies.say("/naval orders flip:0")
+    for step in detour:
+        done = await (axis.say if step.startswith("/") else axis.press)(step)
+    assert done.public
+    declared = (await axis.say("/search zone:FaroesGap flip:3 enemy_convoys:40")).public
+    assert "Axis searches" in declared and "rolled" not in declared and "order" not in declared
+    assert "rolled" in (await allies.press("Flip 0")).public
+    assert "standing order" in (await axis.say("/search zone:FaroesGap flip:1")).public
+
+
+async def test_an_order_answers_when_the_searcher_changes_only_what_it_said_itself(seated, axis, allies):
+    await allies.say("/naval orders flip:0")
+    await axis.say("/search zone:FaroesGap flip:2 enemy_convoys:13 weather:rain")
+    again = await axis.say("/search zone:FaroesGap flip:1 enemy_convoys:9 weather:fine")
+    assert "1 flipped + 5 for 9 convoy points = 6" in again.public
+
+
+async def test_an_order_answers_once_its_side_has_restated_the_figure_or_it_has_lapsed(seated, axis, allies):
+    await allies.say("/zone set zone:FaroesGap convoys:2 weather:storm")
+    await allies.say("/naval orders flip:0")
+    await axis.say("/zone set zone:FaroesGap side:allies convoys:40 weather:fine")
+    await allies.say("/zone set zone:FaroesGap convoys:4")
+    await allies.say("/naval impulse")
+    assert "for 4 convoy points" in (await axis.say("/search zone:FaroesGap flip:2")).public
 
 
 async def test_an_orders_number_is_for_the_whole_combat(seated, axis, allies, dice):
