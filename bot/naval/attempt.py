@@ -100,9 +100,11 @@ class Attempt(Record):
         for side, flip in self.flips.items():
             force, exposed = scene.of(side), working.facts[side].exposed
             if flip.units:
-                scene = scene.but(**{side: force.but(fleet=turn_down(force.fleet, flip.units))})
-            elif exposed:
-                scene = scene.but(**{side: force.but(face_down=(force.face_down or 0) + exposed)})
+                force = force.but(fleet=turn_down(force.fleet, flip.units))
+            if exposed and not force.derives("face_down"):
+                force = force.but(face_down=(force.face_down or 0) + exposed)
+            if force is not scene.of(side):
+                scene = scene.but(**{side: force})
         return scene
 
     def next_round(self) -> Round:

@@ -46,9 +46,8 @@ class ImpulseBegun(TimePassed, tag="naval.impulse_begun"):
         forces = {}
         for side in SIDES:
             force = zone.scene.of(side).but(surprised=None, subs_held=None)
-            forces[side] = (
-                force.but(fleet=end_impulse(force.fleet)) if self.ended == enemy_of(side) else force
-            )
+            returning = self.ended == enemy_of(side) and any(unit.def_sb for unit in force.fleet)
+            forces[side] = force.with_fleet(end_impulse(force.fleet)) if returning else force
         latest = zone.latest and zone.latest.but(over=True, since=zone.latest.since or "impulse")
         zone = zone.lapsing(("weather", *FOR_AN_IMPULSE))
         return zone.but(scene=zone.scene.but(given_weather=None, **forces), latest=latest)

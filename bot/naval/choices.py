@@ -20,7 +20,7 @@ from bot.naval.rules import worthwhile_flips as worthwhile
 from bot.naval.scene import Scene
 from bot.naval.state import Zone
 from bot.naval.stating import BOX_HINT
-from bot.naval.words import NAME, THEIR, names, percent, scene_lines, unit_notes
+from bot.naval.words import NAME, THEIR, names, percent, place_of, scene_lines, unit_notes
 
 PER_SELECT = 25
 SELECTS = 5
@@ -47,7 +47,7 @@ def flip_offers(
         offers.append(Offer(f"flip{flips}", label, command.but(flip=flips), side, "go"))
     form = [
         Field("flip", "Units to flip", required=True),
-        *([] if scene.of(side).fleet else [Field("box", "Your sections", hint=BOX_HINT)]),
+        *([] if scene.of(side).derives("box") else [Field("box", "Your sections", hint=BOX_HINT)]),
         Field("my_convoys", f"{THEIR[side]} convoy points"),
         Field("enemy_convoys", f"{THEIR[enemy_of(side)]} convoy points"),
         *(
@@ -66,7 +66,7 @@ def unit_offers(command: Flipping, scene: Scene, round_: Round, side: Side) -> l
     choices = []
     for unit in force.fleet:
         if unit.name in able or unit.name in idle:
-            notes = [f"section {unit.section}", *unit_notes(unit), *["adds nothing"] * (unit.name in idle)]
+            notes = [place_of(unit), *unit_notes(unit), *["adds nothing"] * (unit.name in idle)]
             notes += ["helps the enemy"] * (unit.section == 0)
             choices.append(Choice(unit.name, unit.name, ", ".join(notes)))
     pages = [tuple(choices[start : start + PER_SELECT]) for start in range(0, len(choices), PER_SELECT)]

@@ -25,14 +25,16 @@ def followed(now: Scene, old: Latest, new: Latest) -> Scene:
 def _force(now: Force, was: Force, true: Force, lapsed: tuple[str, ...]) -> Force:
     if bool(now.fleet) != bool(was.fleet):
         return now
-    kept = {"fleet", *lapsed, *(DERIVED if now.fleet else ())}
+    # Units that have been changed since speak for themselves.
+    kept = {"fleet", *lapsed, *(DERIVED if now.fleet != was.fleet else ())}
     force = now.but(**{fact: value for fact, value in true if fact not in kept and _same(fact, now, was)})
     if not now.fleet:
         return force
     fleet = _units(now.fleet, was.fleet, true.fleet)
-    return force.with_fleet(
-        fleet if force.convoys == now.convoys else with_convoys(fleet, force.convoys or 0)
-    )
+    if force.convoys != now.convoys:
+        fleet = with_convoys(fleet, force.convoys or 0)
+    # Units that are still listed are somewhere, even if they were not there for that roll.
+    return force.but(fleet=fleet, box=force.box or None) if fleet else force.with_fleet(fleet)
 
 
 def _same(fact: str, now: Force, was: Force) -> bool:

@@ -11,7 +11,7 @@ from bot.core.refusals import Illegal, Malformed
 from bot.core.text import bold, counted, lines, listed
 from bot.naval.choices import cannot_flip
 from bot.naval.events import FleetChanged
-from bot.naval.fleet import MAX_UNITS, Fleet, Note, read_fleet
+from bot.naval.fleet import MAX_UNITS, Fleet, Note, read_fleet, write_fleet
 from bot.naval.rules import Side
 from bot.naval.scene import Fact
 from bot.naval.search import resume_order
@@ -69,8 +69,14 @@ class ReadFleet(ZoneCommand, tag="naval.read_fleet"):
         blank = ReadFleet(zone=self.zone, new_zone=self.new_zone, side=self.side)
         if not (self.text or self.file):
             zone = self.find_zone(play.state)
-            blank = blank.but(zone=zone.name, side=viewing(play, self, self.side))
-            raise Question("Paste the list, or upload it.", blank.form("List the fleet…"), form_first=True)
+            side = viewing(play, self, self.side)
+            fleet = zone.scene.of(side).fleet
+            # After a new turn, the player need only change the boxes.
+            old = "" if all(unit.placed for unit in fleet) else write_fleet(fleet)
+            form = blank.but(zone=zone.name, side=side).form(
+                "List the fleet…", old * (len(old) <= FORM_CHARACTERS)
+            )
+            raise Question("Paste the list, or upload it.", form, form_first=True)
         reading = read_fleet(self.file.data, self.file.filename) if self.file else read_fleet(self.text or "")
         text = self.text if len(self.text or "") <= FORM_CHARACTERS else None
         if reading.problems:

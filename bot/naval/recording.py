@@ -89,11 +89,12 @@ def details(state: Campaign, zone: Zone) -> Note:
 
 def _form(force: Force) -> tuple[Field, ...]:
     convoys = Field("convoys", "Convoy points", value=shown(force.convoys))
+    box = Field("box", "Sections", hint=BOX_HINT, value=shown(force.box))
     if force.fleet:
-        return (convoys,)
+        return (convoys,) if force.derives("box") else (box, convoys)
     yes_no = (Choice("true", "Yes"), Choice("false", "No"))
     return (
-        Field("box", "Sections", hint=BOX_HINT, value=shown(force.box)),
+        box,
         convoys,
         Field("facedown", "Units face down in section 0", hint="Never escorts", value=shown(force.face_down)),
         Field("escorts", "Escorts", value=shown(force.escorts)),

@@ -60,7 +60,8 @@ class Force(Record):
             return self.but(**{figure.fact: figure.value})
         force = self
         if self.fleet and figure.value != self.convoys:
-            force = self.with_fleet(with_convoys(self.fleet, int(figure.value)))
+            fleet = with_convoys(self.fleet, int(figure.value))
+            force = self.but(fleet=fleet) if fleet else self.with_fleet(fleet)
         return force.but(convoys=figure.value, confirmed=True)
 
     def facts(self, weather: Weather, units: Iterable[str] = (), *, starting: bool = False) -> Facts:
@@ -79,19 +80,28 @@ class Force(Record):
         facts = facts_of(
             self.fleet, weather, tuple(units), subs_held=held, starting=starting, surprised=surprised
         )
-        # Only a correction sets these beside a fleet, and only for its own roll.
+        # A correction, or a box for units with no section, stands beside the fleet until a unit is changed.
         if self.box is not None:
             facts = facts.model_copy(update={"sections": sections_in(self.box)})
+            if facts.sections and not facts.sections[0].number:
+                turned = facts.flips + facts.transport_turned
+                facts = facts.model_copy(update={"turned_in_zero": turned, "eligible_outside_zero": 0})
         if self.face_down is not None:
             facts = facts.model_copy(update={"face_down": self.face_down})
         return facts
+
+    def derives(self, fact: Fact) -> bool:
+        """Return whether the named units settle that fact."""
+        derived = self.fleet and fact in DERIVED and getattr(self, fact) is None
+        return bool(derived and self.known(fact) is not None)
 
     def known(self, fact: Fact) -> Value | None:
         if fact == "convoys":
             return self.convoys if self.confirmed else None
         if self.fleet and fact in DERIVED:
             facts = self.facts(Weather.FINE)
-            return show_box(facts.sections or ()) if fact == "box" else getattr(facts, fact)
+            box = None if facts.sections is None else show_box(facts.sections)
+            return box if fact == "box" else getattr(facts, fact)
         value: Value | None = getattr(self, fact)
         return value
 

@@ -12,7 +12,7 @@ from bot.core.refusals import Illegal
 from bot.core.text import listed
 from bot.naval.fleet import MAX_CONVOY_POINTS, MAX_UNITS
 from bot.naval.rules import SIDES, Side, Weather, enemy_of, parse_box, show_box
-from bot.naval.scene import DERIVED, Fact, Figure, Scene, Value
+from bot.naval.scene import Fact, Figure, Scene, Value
 from bot.naval.state import Zone
 from bot.naval.words import THE, THEIR, stated, subject
 from bot.naval.zones import Naval, NavalCommand
@@ -99,7 +99,12 @@ def beside_fleets(scene: Scene, figures: Iterable[Figure]) -> tuple[Figure, ...]
     """Drop the figures that a named fleet already gives, and refuse those that it contradicts."""
     kept = []
     for figure in figures:
-        if not (figure.side and scene.of(figure.side).fleet and figure.fact in DERIVED):
+        if figure.side and figure.value == "" and scene.of(figure.side).fleet:
+            raise Illegal(
+                f"{THEIR[figure.side]} units are listed there, so their box cannot be empty. "
+                "If they have all left, use /zone clear."
+            )
+        if not (figure.side and scene.of(figure.side).derives(figure.fact)):
             kept.append(figure)
         elif figure.was is not None:
             raise Illegal(

@@ -14,7 +14,7 @@ from bot.naval.flipping import Names, find_units, split_names
 from bot.naval.listing import change_fleets
 from bot.naval.rules import BASE, MAX_RANGE, SIDES, Side
 from bot.naval.state import Zone
-from bot.naval.words import THEIR, names, unit_line
+from bot.naval.words import THEIR, names, place_of, unit_line
 from bot.naval.zones import Naval, NavalCommand, Place, acting, ask_if_near, existing_zone, known_zone
 
 MOST_OFFERED = 20
@@ -80,16 +80,14 @@ class ChangeUnit(UnitCommand, tag="naval.change_unit"):
             arrived = event.model_copy(
                 update={"zone": there.name, "how": "arrived", "units": (_joining(there, side, new),)}
             )
-            change_fleets(
-                play, f"move {unit_line(new)} to section {new.section} of {there.name}", left, arrived
-            )
+            change_fleets(play, f"move {unit_line(new)} to {there.name}, in {place_of(new)}", left, arrived)
         elif new == unit:
             raise Illegal(
-                f"{unit_line(unit)} is in section {unit.section} of {zone.name}, and that changes nothing. "
+                f"{unit_line(unit)} is in {zone.name}, in {place_of(unit)}, and that changes nothing. "
                 "Give section, facing, escort, def_sb, damaged, plane_range, move_to or gone."
             )
         else:
-            change_fleets(play, f"record {unit_line(new)} in section {new.section} of {zone.name}", event)
+            change_fleets(play, f"record {unit_line(new)} in {zone.name}, in {place_of(new)}", event)
 
     def _find(self, play: Naval) -> tuple[Zone, Side, Unit]:
         fleets = self.fleets(play)

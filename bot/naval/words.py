@@ -94,18 +94,22 @@ def unit_line(unit: Unit) -> str:
     return f"{unit.name} ({', '.join(notes)})" if notes else unit.name
 
 
+def place_of(unit: Unit) -> str:
+    return f"section {unit.section}" if unit.placed else f"no section yet (last in {unit.section})"
+
+
 def fleet_lines(fleet: Iterable[Unit]) -> str:
-    sections: dict[int, list[str]] = {}
-    for unit in fleet:
-        sections.setdefault(unit.section, []).append(unit_line(unit))
-    return lines(*(f"• Section {n}: {', '.join(sections[n])}" for n in sorted(sections, reverse=True)))
+    places: dict[str, list[str]] = {}
+    for unit in sorted(fleet, key=lambda unit: (unit.placed, -unit.section)):
+        places.setdefault(place_of(unit), []).append(unit_line(unit))
+    return lines(*(f"• {place.capitalize()}: {', '.join(units)}" for place, units in places.items()))
 
 
 def force_line(side: Side, force: Force, facts: Facts) -> str:
     """Return what a roll would use for one side, marking whatever is only assumed."""
     held = facts.held
     if held is None:
-        parts = ["sections unknown"]
+        parts = ["sections not given this turn" if force.fleet else "sections unknown"]
     else:
         parts = [f"section{'s' * (len(held) > 1)} {show_box(held)}" if held else "nothing here"]
     points = counted(facts.convoys, "convoy point") if facts.convoys else "no convoys"

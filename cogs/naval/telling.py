@@ -6,7 +6,7 @@ from bot.naval import campaign as c
 from bot.naval import events as e
 from bot.naval.results import PortAttacked, Worked
 from bot.naval.rules import enemy_of
-from bot.naval.words import MOST_NAMED, NAME, THEIR, does, flipped, names, stated, unit_line
+from bot.naval.words import MOST_NAMED, NAME, THEIR, does, flipped, names, place_of, stated, unit_line
 from cogs.naval.result_card import ONE_MUST_TURN, tell_roll
 
 
@@ -53,7 +53,7 @@ def tell(event: GameEvent) -> str:
             return lines(
                 f"{bold(f'Turn {event.turn}.')} All units are face up, weather and sections are cleared, "
                 "and convoys are unconfirmed.",
-                small("Named units keep their sections until you move them."),
+                small("Named units stay listed. /fleet set gives them this turn's sections."),
             )
         case c.RulesChanged():
             return f"{bold('Settings changed')}: {c.switched(event.changes)}."
@@ -76,7 +76,7 @@ def _declared(event: e.Declared) -> str:
 def _fleet(event: e.FleetChanged) -> str:
     units, whose = event.units, f"{THEIR[event.side]} fleet in {bold(event.zone)}"
     named = names(unit.name for unit in units)
-    placed = "; ".join(f"{unit_line(unit)} in section {unit.section}" for unit in units[:MOST_NAMED])
+    placed = "; ".join(f"{unit_line(unit)} in {place_of(unit)}" for unit in units[:MOST_NAMED])
     points = sum(unit.convoys for unit in units)
     listing = counted(sum(unit.type != "CONV" for unit in units), "unit")
     return {

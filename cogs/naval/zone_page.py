@@ -109,7 +109,8 @@ def _side_view(state: Campaign, scene: Scene, side: Side) -> SideView:
     units: dict[int, list[UnitView]] = {}
     for unit in force.fleet:
         if unit.type != "CONV":
-            notes = (*unit_notes(unit), *["held back"] * bool(force.subs_held and unit.type == "SUB"))
+            held_back = bool(force.subs_held and unit.type == "SUB")
+            notes = (*["last turn"] * (not unit.placed), *unit_notes(unit), *["held back"] * held_back)
             units.setdefault(unit.section, []).append(UnitView(unit.name, not unit.face_down, notes))
     sections = tuple(
         SectionView(

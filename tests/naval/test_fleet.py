@@ -77,7 +77,7 @@ def test_n11_a_flipped_ship_stays_off_the_coast_until_a_new_turn():
     for send in (coastal_mission, mark_def_sb):
         with pytest.raises(Illegal, match="flipped to search"):
             send(units, ["Hood"])
-    assert new_turn(units) == fleet("Hood BB box 3")
+    assert coastal_mission(new_turn(units), ["Hood"]) == fleet("Hood BB box 0 face down")
 
 
 def test_n11_coastal_missions_and_def_sb_end_face_down_in_section_zero():

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from bot.naval.fleet import MAX_UNITS, Unit, read_fleet
+from bot.naval.fleet import MAX_UNITS, Unit, read_fleet, write_fleet
 
 FLEET = (
     Unit(name="Hood", type="BB", section=3),
@@ -187,3 +187,11 @@ def test_anything_gives_a_fleet_or_a_problem(source):
     reading = read_fleet(source)
     assert reading.units or reading.problems
     assert len({unit.name for unit in reading.units}) == len(reading.units) <= MAX_UNITS
+
+
+def test_a_written_fleet_reads_back():
+    odd = (
+        Unit(name="Box, Face; Down: 3x", type="BB", section=2, def_sb=True, damaged=True),
+        Unit(name="Swordfish", type="CVP", section=1, plane_range=4, land_based=True),
+    )
+    assert read_fleet(write_fleet((*FLEET, *odd))).units == (*FLEET, *odd)

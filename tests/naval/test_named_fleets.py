@@ -129,3 +129,44 @@ async def test_the_largest_fleet_with_hostile_names_fits_every_card(seated, axis
     assert "and 288 more" in card.text and "60 enemy just flipped" in card.text
     assert set(card.pinged) <= {axis.id}
     assert "sea-box.png" in (await axis.slash("zone show", zone="everyone sea", share=True)).files
+
+
+async def test_a_new_turn_clears_named_units_sections_too(listed, axis, allies, dice):
+    await axis.say("/naval turn")
+    assert "No section yet (last in 3): Hood (BB)" in await shown(axis)
+    assert "cannot be empty" in (await allies.say("/zone set zone:FaroesGap box:none")).private
+    dice(9, 4)
+    assert "not given this turn" in (await axis.say("/search zone:FaroesGap flip:1 box:1")).public
+    seen = await allies.say("/search zone:FaroesGap flip:0 my_convoys:13")
+    assert "result 4**: needs a search number of 4" in seen.public
+
+    dice(9, 4)
+    await axis.say("/search zone:FaroesGap flip:2")
+    seen = await allies.say("/search zone:FaroesGap flip:1 box:2 my_convoys:12")
+    assert "**does not find** (search number 2)" in seen.public
+
+
+async def test_last_turns_list_comes_back_for_editing(listed, axis, allies):
+    await axis.say("/naval turn")
+    await allies.say("/fleet unit unit:Hood section:3")
+    assert "Section 3: Hood" in await shown(axis)
+    text = (await allies.say("/fleet set zone:FaroesGap")).fields["text"]["value"]
+    await allies.fill(text=text.replace("box 4", "box 3"))
+    await allies.press("Confirm")
+    assert "sections 3+cv5, 2, 1+nav, 0 · 13 convoy points · 1 escort" in await shown(axis)
+
+
+async def test_a_named_fleets_corrected_facts_last_until_a_unit_changes(listed, axis, allies, dice):
+    dice(1, 1)
+    await axis.say("/search zone:FaroesGap flip:1 box:3")
+    await allies.press("Flip 0")
+    await allies.say("/game correct box:2 my_facedown:3 my_convoys:4")
+    assert "(search number 2)" in (await axis.press("Agree")).public
+    assert "sections 2, 0 · 4 convoy points · 3 face down in 0" in (await axis.press("Next round")).private
+    await allies.say("/fleet unit unit:Hood section:2")
+    assert "sections 4+cv5, 2, 1+nav, 0 · 4 convoy points · 1 face down in 0" in await shown(axis)
+
+
+async def test_n8_named_units_given_only_section_zero_help_the_enemy(listed, axis, allies):
+    await axis.say("/naval turn")
+    assert "turning 2 Allied units" in (await allies.say("/search zone:FaroesGap flip:2 box:0")).public

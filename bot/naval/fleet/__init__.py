@@ -1,4 +1,4 @@
-"""Named units: reading a list of them, who may and the facts that they come to."""
+"""Named units: reading a list of them, who may flip, and the facts that they come to."""
 
 from bot.naval.fleet.derive import facts_of
 from bot.naval.fleet.eligibility import choose_flips, eligible, ineligible, why_not
@@ -23,6 +23,7 @@ from bot.naval.fleet.units import (
     free_name,
     with_convoys,
 )
+from bot.naval.fleet.writer import write_fleet
 
 __all__ = [
     "MAX_CONVOY_POINTS",
@@ -49,4 +50,5 @@ __all__ = [
     "turn_down",
     "why_not",
     "with_convoys",
+    "write_fleet",
 ]

@@ -23,6 +23,7 @@ def facts_of(
     """Return the facts of a fleet as it stands before `flipping` turn, or refuse one that cannot."""
     turning = flippable(fleet, flipping, weather, subs_held=subs_held, starting=starting)
     held: set[int] = set()
+    placed = True
     air: dict[int, list[Unit]] = {}
     convoys = escorts = face_down = in_zero = able = able_outside = 0
     # One pass, since every search does this.
@@ -30,6 +31,7 @@ def facts_of(
         kind, section = unit.type, unit.section
         if kind == "SUB" and subs_held:
             continue
+        placed = placed and unit.placed
         if kind in _AIR:
             air.setdefault(section, []).append(unit)
             # A plane aboard lends its range to the carrier, and is otherwise no unit of its own.
@@ -49,8 +51,9 @@ def facts_of(
             able_outside += section != 0
     if convoys:
         held.add(0)
+    sections = tuple(_section(number, air.get(number, [])) for number in sorted(held, reverse=True))
     return Facts(
-        sections=tuple(_section(number, air.get(number, [])) for number in sorted(held, reverse=True)),
+        sections=sections if placed else None,
         flips=sum(unit.type not in TRANSPORTS for unit in turning),
         earlier_flips=earlier_flips,
         convoys=convoys,

@@ -45,8 +45,11 @@ def end_impulse(fleet: Fleet) -> Fleet:
 
 
 def new_turn(fleet: Fleet) -> Fleet:
-    """Return the fleet face up. A new turn also ends the last impulse."""
-    return _update(end_impulse(fleet), {unit.name for unit in fleet}, face_down=False, flipped=False)
+    """Return the fleet face up, with every section but 0 cleared. A new turn also ends the last impulse."""
+    return tuple(
+        unit.model_copy(update={"face_down": False, "flipped": False, "placed": unit.section == 0})
+        for unit in end_impulse(fleet)
+    )
 
 
 def _check_free_for_the_coast(fleet: Fleet, names: Collection[str]) -> None:
@@ -61,10 +64,11 @@ def _check_free_for_the_coast(fleet: Fleet, names: Collection[str]) -> None:
 
 
 def _to_section_zero(fleet: Fleet, names: Collection[str]) -> Fleet:
-    moved = _update(fleet, names, section=0, face_down=True, escort=False, def_sb=False)
+    moved = _update(fleet, names, section=0, placed=True, face_down=True, escort=False, def_sb=False)
     # A list does not say whose plane is whose, so planes follow the last carrier out of their section.
     left = _carrier_sections(fleet) - _carrier_sections(moved)
-    return _update(moved, {unit.name for unit in moved if unit.aboard and unit.section in left}, section=0)
+    planes = {unit.name for unit in moved if unit.aboard and unit.section in left}
+    return _update(moved, planes, section=0, placed=True)
 
 
 def _carrier_sections(fleet: Fleet) -> set[int]:

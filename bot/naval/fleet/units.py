@@ -43,6 +43,7 @@ class Unit(Frozen):
     name: str = Field(min_length=1, max_length=MAX_NAME)  # unique in its fleet
     type: UnitType
     section: int = Field(default=0, ge=0, le=BASE.highest_section)
+    placed: bool = True  # otherwise `section` is last turn's, and no roll uses it
     face_down: bool = False
     escort: bool = False
     def_sb: bool = False
@@ -80,6 +81,8 @@ def changed(unit: Unit, **changes: object) -> Unit:
     """Return a unit with a player's changes, or refuse them. One turned face up is no longer flipped."""
     if changes.get("face_down") is False:
         changes["flipped"] = False
+    if "section" in changes:
+        changes["placed"] = True
     new = Unit.model_validate({**unit.model_dump(), **changes})
     if cause := contradiction(new):
         raise Illegal(f"{quoted(unit.name)}: {cause}.")
