@@ -1,5 +1,6 @@
 """Finding the zone that a player means, and the side that a command is for."""
 
+import re
 from typing import Annotated, ClassVar, Self, cast
 
 from pydantic import AfterValidator, Field
@@ -17,6 +18,7 @@ from bot.naval.state import Campaign, Zone, topic_of
 from bot.naval.words import NAME
 
 MAX_ZONES = 200
+MOST_GUESSES = 3
 SPELLINGS = {key(spelling): name for name, others in ZONES.items() for spelling in (name, *others)}
 
 Naval = Play[Campaign]
@@ -60,6 +62,16 @@ def known_zone(state: Campaign, typed: str) -> Zone | None:
     return state.zones.get(topic_of(typed))
 
 
+def _abbreviates(typed: str, name: str) -> bool:
+    """Return whether it is the starts of the name's words, as in "W. Med", "WestMed" or "CSV"."""
+    wanted, words = key(typed), re.findall(r"\w+", name)
+    # What is left of the typed name, for each way of matching the words so far.
+    rests = {wanted}
+    for word in map(key, words):
+        rests = {r[n:] for r in rests for n in range(1, len(r) + 1) if word.startswith(r[:n])}
+    return len(words) > 1 and "" in rests
+
+
 def ask_if_near(
     state: Campaign,
     command: NavalCommand,
@@ -70,7 +82,8 @@ def ask_if_near(
     new: Command | None = None,
 ) -> None:
     spellings = [*zone_names(state), *(other for others in ZONES.values() for other in others)]
-    guesses = list(dict.fromkeys(SPELLINGS.get(key(name), name) for name in near(typed, spellings)))
+    close = [*(name for name in spellings if _abbreviates(typed, name)), *near(typed, spellings)]
+    guesses = list(dict.fromkeys(SPELLINGS.get(key(name), name) for name in close))[:MOST_GUESSES]
     if not guesses:
         return
     offers = [Offer(f"zone{i}", name, command.but(**{option: name}), side) for i, name in enumerate(guesses)]

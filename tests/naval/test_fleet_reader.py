@@ -195,3 +195,18 @@ def test_a_written_fleet_reads_back():
         Unit(name="Swordfish", type="CVP", section=1, plane_range=4, land_based=True),
     )
     assert read_fleet(write_fleet((*FLEET, *odd))).units == (*FLEET, *odd)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "4 box: Hood BB, Ajax CL",
+        "4-box: Hood BB; Ajax CL",
+        "CW BB Hood box 4\nAjax CL CW box: 4",
+        "British BB Hood box 4\nAjax CL box 4 Commonwealth",
+    ],
+)
+def test_a_heading_may_put_its_figure_first_and_a_nation_may_come_anywhere(text):
+    reading = read_fleet(text)
+    assert [(unit.name, unit.section) for unit in reading.units] == [("Hood", 4), ("Ajax", 4)]
+    assert not reading.problems

@@ -282,3 +282,12 @@ async def test_help_covers_every_rule_and_says_whose_it_is(axis):
     assert "Dave LeLacheur" in (await axis.say("/help topic:N4")).private
     assert "unchecked" in (await axis.say("/help topic:n13")).private
     assert {f"N{number}" for number in range(1, 21)} <= axis.club.bot.desk.fronts["naval"].help.keys()
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("W. Med", "Western Mediterranean"), ("emed", "Eastern Mediterranean"), ("CSV", "Cape St. Vincent")],
+)
+async def test_an_abbreviated_zone_is_a_near_miss(seated, axis, typed, meant):
+    asked = await axis.say(f"/search zone:{typed} flip:1")
+    assert not asked.public and asked.buttons[0] == meant

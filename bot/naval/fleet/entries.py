@@ -22,7 +22,11 @@ _LABELS = {"type": "types", "section": "boxes", "plane_range": "ranges", "face_d
 # In a name, these are more likely a status gone wrong.
 _SUSPECT = {"box", "section", "range", "face", "down", "up", "def", "sb", "no", "not", "non", "sunk", "lost"}
 _PLURAL = re.compile(r"(?<!^tr)s\.?$", re.I)
-_NATIONS = {"cw", "uk", "us", "usa", "fr", "ussr", "ru", "ch", "ge", "ger", "it", "ita", "ja", "jp"}
+_NATION = re.compile(
+    "cw|uk|british|commonwealth|usa?|american|fr|france|french|ussr|ru|soviet|russian|ch|china|chinese"
+    "|ger?|germany?|ita?|italy|italian|ja|jp|japan(?:ese)?",
+    re.I,
+)
 
 
 @dataclass
@@ -64,7 +68,7 @@ class Entry:
             raise Malformed(f"{quoted(text)} is unclear here. Write, say, Hood BB box 3 face down")
         if continues and self.names:
             self.names[-1] += f" {text}"
-        elif not (self.names and text.casefold() in _NATIONS):
+        else:
             self.names.append(text)
 
     def _detail(self, word: Word, following: str) -> None:
@@ -85,9 +89,11 @@ class Entry:
     def units(self, heading: Said) -> list[Unit]:
         """Return the entry's units, not yet named apart. A heading supplies what it leaves out."""
         said = {**heading, **self.said}
-        if len(self.names) > 1:
+        # A nation beside a name is not part of it. Alone, it is the name, as in "France BB".
+        names = [name for name in self.names if not _NATION.fullmatch(name)] or self.names[:1]
+        if len(names) > 1:
             raise Malformed(
-                f"{listed(map(quoted, self.names[:3]))} cannot all be its name. "
+                f"{listed(map(quoted, names[:3]))} cannot all be its name. "
                 "Check the spelling, and give each unit its own type"
             )
         if "type" not in said:
@@ -107,7 +113,7 @@ class Entry:
             said.pop("plane_range", None)
         elif int(said.get("plane_range", 0)) > MAX_RANGE:
             raise Malformed(f"a carrier plane's range is at most {MAX_RANGE}. Correct it")
-        name = self.names[0] if self.names else "Convoys" if said["type"] == "CONV" else str(said["type"])
+        name = names[0] if names else "Convoys" if said["type"] == "CONV" else str(said["type"])
         name = re.sub(r"^#(?=[0-9])", f"{said['type']} ", name).strip()
         if not 0 < len(name) <= MAX_NAME:
             raise Malformed(f"a name has 1 to {MAX_NAME} characters. Change it")

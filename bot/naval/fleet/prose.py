@@ -12,7 +12,8 @@ _NUMBERING = re.compile(r"^[0-9]{1,3}[.)] +")
 _PIECE = re.compile(rf'(?:"[^"]{{1,200}}"|(?! {BOX} ?[0-9] ?:)[^,;])+', re.I)
 # More than any unit needs, and it keeps a line of nothing but commas cheap.
 _MAX_RUNS = 16
-_LABELLED = re.compile(rf"(?:{BOX}|range|rng) ?$", re.I)
+# "box: 3" is a label and its figure, but "4 box:" is a heading.
+_LABELLED = re.compile(rf"^(?! *[0-4][ -]?{BOX} ?$).*(?:{BOX}|range|rng) ?$", re.I)
 _NAMES, _TYPES = ("name", "quoted"), ("type", "kind", "points")
 
 
