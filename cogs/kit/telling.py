@@ -12,7 +12,9 @@ from cogs.kit.front import Front
 
 
 def tell_all(front: Front[Any], events: Sequence[Event]) -> str:
-    return lines(*(tell(front, event) for event in events))
+    # An attempt may reuse a roll for each side, which needs saying once.
+    reused = [event for event in events if isinstance(event, h.Reused)]
+    return lines(*(tell(front, event) for event in events if event not in reused[1:]))
 
 
 def roll_numbers(rolls: Sequence[int]) -> list[str]:
@@ -38,7 +40,7 @@ def tell(front: Front[Any], event: Event) -> str:
         case h.SeedOpened():
             return small(f"Dice seed opened {code(event.seed)}")
         case h.Reused():
-            return f"This attempt was undone before, so it keeps its dice (roll {event.number})."
+            return "This attempt was undone before, so it keeps its dice."
         case h.Proposed(proposal=proposal):
             return f"{proposal.by.name} asks to {bold(proposal.summary)}."
         case h.Settled(agreed=True):

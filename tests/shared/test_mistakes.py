@@ -14,7 +14,7 @@ async def test_an_undone_roll_needs_consent_and_keeps_its_dice(club, north, sout
     await north.press("Agree")
     await club.restart()
     again = (await south.say("/stand")).public
-    assert first.split("\n")[0] in again and "keeps its dice (roll 2)" in again
+    assert first.split("\n")[0] in again and "keeps its dice" in again and "roll 2" in again
     document = await exported(north)
     assert len(events_of(document, "rolled")) == 2
     assert run_verify(tmp_path, document).exit_code == 0
@@ -113,3 +113,13 @@ async def test_a_manager_is_told_which_game_would_be_erased(club, aimed):
         club, manager.say("/game forget abandoned:yes game:duel"), "**finished Duel** game of North"
     )
     assert "This Duel game is erased" in (await manager.press("Erase it")).public
+
+
+async def test_an_undone_search_gets_both_dice_back_and_says_so_once(club):
+    axis, allies = club.person("Axis"), club.person("Allies")
+    await axis.say("/search zone:FaroesGap flip:2 side:axis")
+    await allies.say("/search zone:FaroesGap flip:0 my_convoys:13")
+    await allies.say("/game undo")
+    await axis.press("Agree")
+    again = (await allies.say("/search zone:FaroesGap flip:3 my_convoys:13")).public
+    assert again.count("keeps its dice") == 1 and "rolls 1 and 2" in again
