@@ -1,0 +1,123 @@
+"""What users stored under a released format opens whole."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from bot.cli.main import app
+from bot.cordon import seals
+from bot.core import dice, export
+from tests.released import independent
+from tests.released.make import KEY, seat_players
+from tests.support.checks import events_of, exported, run_verify
+
+HERE = Path(__file__).parent
+EXPORTS = sorted(HERE.glob("*/*.json"))
+
+
+def frozen(kind, pick=max):
+    documents = [json.loads(file.read_bytes()) for file in (HERE / "1").glob(f"picket-{kind}-*.json")]
+    return pick(documents, key=lambda document: int(document["game"]))
+
+
+@pytest.fixture
+def release_1(tmp_path, monkeypatch):
+    (tmp_path / "data").mkdir()
+    shutil.copy(HERE / "1" / "picket.db", tmp_path / "data")
+    monkeypatch.setenv("PICKET_KEY", KEY)
+
+
+@pytest.fixture
+async def players(release_1, club):
+    players = seat_players(club)
+    await club.wait(3600)  # so that new interactions get new ids
+    return players
+
+
+@pytest.mark.parametrize("file", EXPORTS, ids=lambda file: f"{file.parent.name}-{file.name}")
+def test_both_verifiers_pass_a_released_export(file):
+    result = CliRunner().invoke(app, ["verify", str(file)])
+    assert result.exit_code == 0, result.output
+    independent.verify(json.loads(file.read_bytes()))
+
+
+async def test_a_released_campaign_goes_on(players, tmp_path):
+    axis, allies, *_ = players
+    assert "the undelivered roll" in (await axis.say("/naval impulse")).public
+    assert "Red Sea: flip 3" in (await allies.say("/naval orders")).private
+    assert "Ark Royal" in (await axis.say("/zone show zone:Norwegian Sea")).private
+    await axis.say("/game status")
+    assert "Spectator plays the Axis" in (await axis.press("Agree")).public
+    assert (
+        "2 flipped + 7 for 13 convoy points" in (await allies.say("/search zone:BayOfBiscay flip:0")).public
+    )
+    document = await exported(axis)
+    assert run_verify(tmp_path, document, frozen("naval")).exit_code == 0
+    assert independent.verify(document)["results"] > independent.verify(frozen("naval"))["results"]
+
+
+async def test_released_battles_keep_their_sheets(players, tmp_path):
+    *_, attacker, defender, _ = players
+    assert "Гренадеры" not in (await attacker.say("/game status")).private
+    assert "Гренадеры" in (await defender.say("/reveal marker:1 because:moves")).public
+    assert run_verify(tmp_path, await exported(attacker), frozen("cordon")).exit_code == 0
+    finished = frozen("cordon", min)
+    assert await exported(attacker, f"game:{finished['game']}") == finished
+
+
+async def test_a_released_draft_is_still_offered(players):
+    axis, *_, spectator = players
+    elsewhere = spectator.at(spectator.club.guild.create_text_channel("elsewhere"))
+    assert "Draft Platoon" in (await elsewhere.slash("cordon start", opponent=axis, role="defender")).private
+
+
+@pytest.mark.parametrize(
+    ("tag", "forge", "caught"),
+    [
+        ("rolled", lambda event: event.update(dice=[event["dice"][0] % 6 + 1]), "die"),
+        ("cordon.approached", lambda event: event["reveals"][0].update(name="Tigers"), "marker"),
+        ("cordon.decided", lambda event: event["sheet"].pop(), "fakes"),
+        ("cordon.tried", lambda event: event["attempt"].update(skill=2), "try"),
+    ],
+)
+def test_both_verifiers_catch_a_forgery(tmp_path, tag, forge, caught):
+    document = frozen("cordon", min)
+    document["steps"].pop()  # the posted fingerprint, which would catch anything
+    forge(events_of(document, tag)[0])
+    document["fingerprint"] = independent.fingerprint(document["game"], "cordon", document["steps"])
+    assert run_verify(tmp_path, document).exit_code == 1
+    with pytest.raises(independent.Failed, match=caught):
+        independent.verify(document)
+
+
+@pytest.mark.parametrize(
+    ("derive", "commit", "seal", "fingerprint"),
+    [
+        (independent.die, independent.commitment, independent.sheet_seal, independent.fingerprint),
+        (
+            dice.derive,
+            seals.commitment,
+            lambda game, c: seals.sheet_seal(game, c.items()),
+            export.fingerprint,
+        ),
+    ],
+)
+def test_the_documented_vectors(derive, commit, seal, fingerprint):
+    page = (HERE.parents[1] / "docs" / "export.md").read_text(encoding="utf-8")
+    seed = bytes(range(32))
+    markers = {
+        1: commit(1000, 1, "0" * 32, "platoon", "Jäger Platoon"),
+        2: commit(1000, 2, "f" * 32, "fake", None),
+    }
+    rolls = [(1, 0, 6), (1, 1, 6), (2, 0, 10), (3, 0, 1000)]
+    assert re.findall(r"`(\w+)` \|$", page.split("## Test vectors")[1], re.MULTILINE) == [
+        dice.seal_of(seed),
+        *(str(derive(seed, 1000, roll, index, 2000, faces)) for roll, index, faces in rolls),
+        *markers.values(),
+        seal(1000, markers),
+        fingerprint(1000, "naval", [{"number": 1, "name": "Jäger", "at": [1.5, 2.0]}]),
+    ]
