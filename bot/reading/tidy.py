@@ -12,6 +12,7 @@ _PLAIN = {
     **{0x2460 + index: f"{index + 1}) " for index in range(20)},  # circled numbers
     0x1F51F: "10) ",
     0x3001: ", ",
+    0x3002: ". ",
     0x060C: ",",
 }
 _COLOURS = re.compile(r"\x1b\[[\d;]{0,20}m")  # from a terminal, or an ansi code block

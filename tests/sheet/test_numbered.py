@@ -1,6 +1,6 @@
 import pytest
 
-from bot.cordon.sheet import Position, read_sheet
+from bot.cordon.sheet import Position, doubts, read_sheet
 
 
 def brief(reading):
@@ -18,7 +18,7 @@ STYLES = (
     "{}. |{}) |({}) |[{}] |#{} |#{}: |# {} |Marker {} - |marker #{}: |M{}: |M{} - |No. {}: |{} = |{} -> |{}-"
 )
 STYLES += "|{}.|{} |{}, |{};|{}\t|0{}: |{}.) |{} : |{}\ufe0f\u20e3 |{}：|{}—"
-STYLES += "|- {}: |> {}. |**{}:** |**{}**: |`{}` |№{} "
+STYLES += "|- {}: |> {}. |**{}:** |**{}**: |`{}` |№{} |{}/ |{}。"
 
 
 @pytest.mark.parametrize("style", STYLES.split("|"))
@@ -74,6 +74,11 @@ def test_numbering_styles(style):
         "Marker 1 is Rifles\nMarker 2 is a fake\nMarker 3 is PaK 40\nmarker 1 is concealed",
         "Marker  Unit    Concealed\n1       Rifles  yes\n2       fake    no\n3       PaK 40  no",
         "1\nRifles, concealed\n2\nfake\n3\nPaK 40",
+        "My markers: 1: Rifles (concealed)\n2: fake\n3: PaK 40",
+        "[25/12/2026 09:12] Me: 1: Rifles (concealed)\n2: fake\n3: PaK 40",
+        "1: Rifles\n2: fake\n3: PaK 40\nNote: 1 is concealed",
+        "Concealed\n1: Rifles\nIn the open\n2: fake\n3: PaK 40",
+        "1: Rifles // concealed, left flank\n2: fake # bait\n3: PaK 40 <- looks like a fake",
         "Marker: Unit\n1: Rifles (concealed)\n2: fake\n3: PaK 40",
     ],
 )
@@ -230,7 +235,12 @@ def test_problems_name_line_and_cause(line, phrase):
         ("Marker,Unit,Type,Concealed\n,Tigers,platoon,no\n2,fake,fake,no", "line 2 looks like a platoon"),
         ("Marker,Type\n1,platoon\n2,fake", "line 2 does not say what its marker is"),
         ("Marker,Unit,Type", "headings and no markers"),
-        ("A: Rifles\nB: fake", "line 2 has a letter for its marker"),
+        ("A: Rifles\nB: fake", "line 2 has “B” for its marker"),
+        ("1: Rifles\n2: fkae\n3: fake", "line 2 says “fkae”. Write “fake”"),
+        ("1: Rifles\n2: -\n3: fake", "line 2 does not say what its marker is"),
+        ("1: Rifles next to the concealed guns\n2: fake", "line 1 leaves it unclear"),
+        ("1: Rifles\n2: fake\nmy 1 and 2 are concealed", "line 3 does not plainly say which"),
+        ("1: Rifles\n2: fake\nall concealed", "line 3 does not plainly say which"),
         ("1,Rifles,x,\n2,fake,,x", "several yes/no columns"),
         ("1. Rifles\n2. Guns", "2 platoons get 1 fake marker, and the sheet has 0"),
         ("1: fake", "no platoons"),
@@ -278,3 +288,27 @@ def test_a_calibre_after_a_bare_dash_keeps_its_marker():
         None,
     ]
     assert not reading.problems
+
+
+@pytest.mark.parametrize("text", ["1: Guns // bait\n2: fake", "Marker,Unit\n1,Guns // bait\n2,fake"])
+def test_a_comment_is_listed_and_never_announced(text):
+    reading = read_sheet(text)
+    assert brief(reading) == "1 Guns|2 fake"
+    assert [(line.text, line.why) for line in reading.skipped] == [("bait", "a comment")]
+
+
+def test_a_position_may_name_its_axes():
+    assert (first("Guns x=12 y=44").name, first("Guns x=12 y=44").position) == ("Guns", Position(x=12, y=44))
+
+
+@pytest.mark.parametrize(
+    ("name", "phrase"),
+    [
+        ("Guns (30,60)", "has no position. For one, write “@ 30,60”"),
+        ("Guns in the woods", "is not concealed, though its name says “in the woods”"),
+        ("Rifle Platoon (x2)", "is one platoon"),
+    ],
+)
+def test_a_name_that_may_hold_a_note_is_queried(name, phrase):
+    (doubt,) = doubts([first(name)])
+    assert phrase in doubt

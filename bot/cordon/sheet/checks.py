@@ -1,5 +1,6 @@
 """C5, C6 and the limits, and the ways in which a legal sheet still gives itself away."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count
@@ -10,6 +11,9 @@ from bot.core.text import counted, listed, quoted
 
 PLATOONS_TO_A_FAKE = 4
 TOO_MANY = f"the sheet has more than {MAX_MARKERS} markers, fakes included. Send a smaller force."
+_BRACKETED_COUNT = re.compile(r"platoons? \((?:x ?[23]|[23] ?x)\)", re.I)
+# It is not read as a position, since "(7,62)" is also a calibre.
+_BRACKETED_PLACE = re.compile(r"[(\[](\d{1,3}, ?\d{2,3})[)\]]")
 
 
 def fakes_due(platoons: int) -> int:
@@ -118,10 +122,12 @@ def doubts(entries: Sequence[Entry]) -> list[str]:
     for entry in entries:
         if word := words.SAYS_FAKE.search(entry.name or ""):
             found.append(f"Marker {entry.number} is real, though its name says {quoted(word[0])}.")
-        elif (entry.name or "").lower().count("platoon") > 1:
+        elif (entry.name or "").lower().count("platoon") > 1 or _BRACKETED_COUNT.search(entry.name or ""):
             found.append(f"Marker {entry.number} is one platoon. If you meant several, put “;” between them.")
         elif not entry.concealed and (word := words.SAYS_COVER.search(entry.name or "")):
             found.append(f"Marker {entry.number} is not concealed, though its name says {quoted(word[0])}.")
+        elif not entry.position and (place := _BRACKETED_PLACE.search(entry.name or "")):
+            found.append(f"Marker {entry.number} has no position. For one, write {quoted(f'@ {place[1]}')}.")
     return found
 
 

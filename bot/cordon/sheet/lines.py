@@ -43,7 +43,8 @@ class Tally:
         if len(self.markers) == MAX_MARKERS:
             raise Malformed(TOO_MANY)
         if said.aside:
-            self.skip(Line(line.line, said.aside), "a fake is announced with no name")
+            why = "a fake is announced with no name" if said.kind == "fake" else "a comment"
+            self.skip(Line(line.line, said.aside), why)
         self.markers.append(
             Entry(
                 number=number,

@@ -1,7 +1,7 @@
 """What follows a marker's number: a name, and notes such as “(concealed)” wherever they were put."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rapidfuzz.distance import OSA
 
@@ -17,7 +17,7 @@ _OUT = r"out[- ]of[- ]command|ooc|o\.o\.c\.?|(?:lone|independent|detached) team"
 _ANYWHERE = re.compile(
     rf"(?<![\w'’])(?:(?P<unsure>(?:maybe|partly|partially|half|semi)[- ](?:{CONCEALED})"
     rf"|(?:not|never|isn['’]?t|no(?= longer))(?! in concealment)(?: (?!but |and )\w+){{1,4}} (?:{CONCEALED})"
-    rf"|(?:{CONCEALED})\?(?! ?\w))"
+    rf"|(?:to|by|near|behind|beside|with|of) (?:the|an?|my) (?:{CONCEALED})|(?:{CONCEALED})\?(?! ?\w))"
     rf"|(?P<open>(?:not|no|non|un|never|without|isn['’]?t|nicht|не)[- ]?(?:in )?(?:{CONCEALED})|in the open"
     rf"|(?:{CONCEALED}) ?[-:=?]? ?(?:no|n|false|none)(?= ?(?:$|[,;)\]\0])))"
     rf"|(?P<concealed>(?:in |is )?(?:{CONCEALED})(?: ?[-:=?]? ?(?:yes|y|true)\b)?)"
@@ -37,6 +37,8 @@ _JOINT = r"(?:[\s,;:/&+.!–—-]|\band\b|\bbut\b)"
 _GAP = re.compile(rf"(?:{_JOINT}*+\0)++{_JOINT}*+(?=$|[)\]}}])|(?<![^(\[{{])(?:{_JOINT}*+\0)++{_JOINT}*+")
 _EMPTY_BRACKETS = re.compile(r"[(\[{] ?[)\]}]")
 _EDGES = " ,;:|=–—"
+_COMMENT = re.compile(r" (?://+|<-+|←|#(?= [^\W\d])) ?")
+_NO_NAME = re.compile(r"[-_?.*/ ]+")
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Said:
     concealed: bool | None = None
     position: Position | None = None
     problem: str = ""  # follows "line 3 "
-    aside: str = ""  # what else a fake's line says
+    aside: str = ""  # a comment, or what else a fake's line says
 
     @property
     def noted(self) -> bool:
@@ -63,7 +65,7 @@ def describe(text: str) -> Said:
             name = whole[1].replace('""', '"').strip()
             if not rest.name and not rest.problem and (rest.kind or not FAKE.fullmatch(name)):
                 return Said("" if rest.kind == "fake" else name, rest.kind, rest.concealed, rest.position)
-        return _describe(text, named=True)
+        return _uncommented(text)
     except Malformed as problem:
         return Said(text, problem=str(problem))
 
@@ -74,6 +76,19 @@ def read_notes(text: str) -> Said:
         return _describe(text, named=False)
     except Malformed as problem:
         return Said(problem=str(problem))
+
+
+def _uncommented(text: str) -> Said:
+    """A comment is for the defender alone, so it is never announced. Notes in it still count."""
+    words, *comment = _COMMENT.split(text, maxsplit=1)
+    if not comment:
+        return _describe(text, named=True)
+    said, noted = _describe(words, named=True), _describe(comment[0], named=False)
+    if noted.noted:
+        said = replace(_describe(f"{words}, {comment[0]}", named=True), name=said.name)
+    if said.kind == "fake":
+        return replace(said, name="", aside=said.aside or noted.name)
+    return replace(said, aside=noted.name)
 
 
 def _describe(text: str, named: bool) -> Said:
@@ -105,6 +120,9 @@ def _describe(text: str, named: bool) -> Said:
     if has_name and NOTHING.fullmatch(_words(name)):
         notes.add("fake")
         name = ""
+    if has_name and "fake" not in notes:
+        _refuse_near_fake(name)
+        name = "" if _NO_NAME.fullmatch(name) else name
     _refuse_doubts(notes)
     kinds: list[Kind] = ["fake", "team", "platoon"]
     kind = next((kind for kind in kinds if kind in notes), None)
@@ -133,6 +151,13 @@ def _refuse_near_miss(part: str) -> None:
     word = part.rpartition(" ")[2].lower()
     if word not in ("concealer", "congealed", "conceal") and OSA.distance(word, "concealed") == 1:
         raise Malformed(f"says {quoted(word)}. Did you mean “concealed”?")
+
+
+def _refuse_near_fake(name: str) -> None:
+    typed = name.lower()
+    for word in ("fake", "dummy", "decoy"):
+        if typed[:1] == word[0] and OSA.distance(typed, word) == 1:
+            raise Malformed(f"says {quoted(name)}. Write “{word}”, or put a real name in quotation marks.")
 
 
 def _refuse_doubts(notes: set[str | None]) -> None:

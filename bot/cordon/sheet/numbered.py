@@ -12,6 +12,9 @@ from bot.cordon.sheet.notes import Said, describe, read_notes
 from bot.cordon.sheet.numbers import Numbering, leading, trailing
 from bot.core.text import quoted
 
+_NOTE = re.compile(r"(?:notes?|nb|ps)\b\W*", re.I)
+_OF_OTHERS = re.compile(r"^(?:all|every\w*|the rest)\b|\d (?:is|are) ", re.I)
+
 
 @dataclass(frozen=True)
 class Numbered:
@@ -22,7 +25,7 @@ class Numbered:
 
 def find_numbers(lines: Sequence[Line]) -> list[Numbered] | None:
     """Return each line with its marker numbers, or None if the lines are no numbered sheet."""
-    firsts = [None if line.said else leading(line.text) for line in lines]
+    firsts = [None if line.said else leading(line.text) or _noted(line.text) for line in lines]
     if sum(bool(re.match(r"\d{1,3}-[^\W\d]", line.text)) for line in lines) > 1:
         # Among "1-Rifles" and "2-fake", "3-25 pdr battery" is marker 3.
         firsts = [
@@ -63,6 +66,12 @@ def find_numbers(lines: Sequence[Line]) -> list[Numbered] | None:
     return found
 
 
+def _noted(text: str) -> Numbering | None:
+    """Read "Note: 1 and 2 are concealed", which is more than a remark."""
+    way = leading(text[note.end() :]) if (note := _NOTE.match(text)) else None
+    return way if way and (said := describe(way.rest)).noted and not said.name else None
+
+
 def _is_fake(way: Numbering) -> bool:
     return describe(way.rest).kind == "fake"
 
@@ -88,6 +97,7 @@ def _convincing(lines: Sequence[Line], ways: Sequence[Numbering | None]) -> bool
 def read_numbered(found: Sequence[Numbered], tally: Tally) -> None:
     section = Said()
     above: Line | None = None
+    headed = False  # by a bare "Concealed", which under a marker could as well be that marker's note
     amendments = []
     numbers = {number for item in found for number in item.numbers}
     gaps = len(numbers) < max(numbers, default=0)
@@ -100,8 +110,8 @@ def read_numbered(found: Sequence[Numbered], tally: Tally) -> None:
             for number in item.numbers:
                 tally.add(line, _under(section, said), number)
             above = line
-        elif not heading.name and heading.noted and (line.text.endswith((":", "s")) or "#" in line.lead):
-            section = heading
+        elif not heading.name and heading.noted and _may_head(line, heading, headed or not above):
+            section, headed = heading, headed or not (above or _may_head(line, heading, bare=False))
         elif _is_heading(line):
             section = Said()
             tally.skip(line, "a heading")
@@ -109,6 +119,10 @@ def read_numbered(found: Sequence[Numbered], tally: Tally) -> None:
             _unnumbered(item, above, gaps and item is not found[-1], tally)
     for item in amendments:
         _amend(item, tally)
+
+
+def _may_head(line: Line, heading: Said, bare: bool) -> bool:
+    return line.text.endswith((":", "s")) or "#" in line.lead or (bare and heading.kind is None)
 
 
 def _under(section: Said, said: Said) -> Said:
@@ -128,11 +142,9 @@ def _unnumbered(item: Numbered, above: Line | None, gaps: bool, tally: Tally) ->
     title = not above and titled and not words.PLATOON.search(line.text) and not line.said
     if words.TOTAL.match(line.text):
         tally.skip(line, "a total")
-    elif (
-        words.is_talk(line.text)
-        or line.text.startswith("//")
-        or re.match(r"(?i)(?:notes?|nb|ps)\b", line.text)
-    ):
+    elif said.concealed and said.name and _OF_OTHERS.search(line.text):
+        tally.refuse(line, "does not plainly say which markers are concealed. Write “Concealed: 1, 2”.")
+    elif words.is_talk(line.text) or line.text.startswith("//") or _NOTE.match(line.text):
         tally.skip(line, "a remark")
     elif words.is_hq(said.name):
         tally.skip_hq(line)

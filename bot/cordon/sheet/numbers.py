@@ -14,7 +14,10 @@ _TO = r" ?(?:[-–—]|\.\.|\bto\b) ?"
 _AND = r"(?:, ?and | ?[,&+/] ?| and | )"
 _ONE = r"#?\d{1,3}(?!\d)"
 _SEVERAL = rf"{_ONE}(?:(?:{_TO}|{_AND}){_ONE}){{1,99}}"
-MARK = r"(?:[-=]+>|[:=)\]→|]|\.\)|[-–—]+(?= )|(?<= )[-–—]+|[–—]|[.,;](?= |$)|(?<= )(?-i:is|are)(?= ))"
+MARK = (
+    r"(?:[-=]+>|[:=)\]→|]|\.\)|[-–—]+(?= )|(?<= )[-–—]+|[–—]|[.,;](?= |$)|(?<=\d)/(?= )"
+    r"|(?<= )(?-i:is|are)(?= ))"
+)
 ORDINAL = re.compile(r" ?(?:\w{0,20}(?:zug|kompanie|batterie)|gruppe|staffel|kp|pluton|joukkue)\b", re.I)
 _MEASURE = re.compile(
     r""" ?-?(?:[x×](?![^\W\d])|(?:[cm]m|мм|pdrs?|pounders?|pr|inch|tons?|cwt|pts?|points|cal|[ap]m)\b"""

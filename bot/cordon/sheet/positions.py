@@ -15,10 +15,8 @@ def _pair(decimal: str, between: str) -> str:
 
 # A comma is a decimal one only when something else divides x from y, and no words follow.
 _PAIRS = [_pair("[.,]", " ?[;/x×] ?|,? ") + r"(?! (?!concealed)\w)", _pair(r"\.", " ?[,;/x×] ?| ")]
-_PLACES = [
-    re.compile(rf"(?:@|\b(?:at|pos|position):?(?= )) ?(?P<open>\()?{pair}(?(open)\){_UNIT})", re.I)
-    for pair in _PAIRS
-]
+_AT = r"(?:@|\b(?:at|pos|position):?(?= )|\b(?=x ?[=:][^y]{1,20}y ?[=:]))"
+_PLACES = [re.compile(rf"{_AT} ?(?P<open>\()?{pair}(?(open)\){_UNIT})", re.I) for pair in _PAIRS]
 _UNREAD = re.compile(r"(?<!<)@ ?\(?-?\d")  # "<@1>" is how Discord writes a mention
 
 

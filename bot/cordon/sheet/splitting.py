@@ -48,7 +48,9 @@ def _split(text: str, taken: Collection[int], alone: bool) -> list[str]:
 
 def _starts(text: str, masked: str, taken: Collection[int], alone: bool) -> list[int]:
     found = list(islice(_NUMBER.finditer(masked), 5 * _MOST))
-    if len(found) < 2:
+    # The first marker may share the title's line, and the rest have their own.
+    alone_after_title = 2 in taken and 1 not in taken
+    if len(found) < (1 if alone_after_title else 2):
         return [0]
     # After a title, as in "My markers: 1: ...", only a plain first marker will do.
     titled = (f for f in found if f["first"] == "1" and f["mark"] and _punctuated(masked, f.start(), ":.!"))
@@ -78,7 +80,7 @@ def _starts(text: str, masked: str, taken: Collection[int], alone: bool) -> list
             if (after.name or after.kind == "fake") and not (ordinal and not apart):
                 starts.append(start)
                 previous, end = number, candidate.end()
-    return [0, *starts] if starts[0] and starts[1:] else starts
+    return [0, *starts] if starts[0] and (starts[1:] or alone_after_title) else starts
 
 
 def _alike(masked: str, opening: re.Match[str], found: list[re.Match[str]]) -> list[re.Match[str]]:

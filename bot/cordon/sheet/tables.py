@@ -87,6 +87,7 @@ def _said(header: Header, row: Row, unread: set[int]) -> Said:
         named.concealed or noted.concealed,
         named.position or noted.position,
         named.problem or noted.problem,
+        "" if kind == "fake" else named.aside,
     )
 
 

@@ -14,7 +14,7 @@ _FAKE = (
 _COUNTER = r"(?: (?:marker|counter|token|unit|platoon|one)s?)?"
 FAKE = re.compile(rf"(?:an? )?(?:{_FAKE}){_COUNTER}(?: #?\d{{1,2}}| (?-i:[A-D]))?", re.I)
 SAYS_FAKE = _any_word(_FAKE)
-SAYS_COVER = _any_word("hidden|hiding|conc|in cover")
+SAYS_COVER = _any_word("hidden|hiding|conc|in (?:the |an? )?(?:cover|woods?|forest|buildings?|ruins?)")
 # These mean a fake only when the line says nothing else.
 NOTHING = re.compile(rf"(?:blanks?|false|empty|nothing|none|nil|leer|falsch|vide|faux|пусто){_COUNTER}", re.I)
 
@@ -25,6 +25,9 @@ FORMATION = _any_word(
     r"|\w{0,20}kompanie|\w{0,20}bataillon|compagnie|compagnia|рота|батальон"
 )
 HQ = _any_word(r"hq|h\.q|[cb]hq|headquarters|(?:company|battalion) command|cinc|2ic|stab|штаб")
+RATING = re.compile(r"\W*(?:(?:confident|fearless|reluctant|veteran|trained|conscript)\W*){2}", re.I)
+CARDS = re.compile(r"\W*command cards?\b", re.I)
+AIR = _any_word("air (?:support|interception)")
 _TROOPS = _any_word(
     r"platoons|batteries|(?:team|squad|rifle|gun|mortar|howitzer|tank|pioneer|engineer|scout|sniper|observer"
     r"|grenadier|carrier|panzer|tiger|panther|sherman|stug|marder|stuart|churchill|cromwell|bazooka|pak|flak"
@@ -42,6 +45,7 @@ SECTION = re.compile(
 )
 TOTAL = re.compile(
     r"\W{0,4}(?:(?:(?:grand|sub) ?-?)?totals?\b|(?:sum|points|platoons|units|unit count|platoon count)\W+\d"
+    r"|(?:company|army|force|formation|list) (?:points|total|cost|value)\W+\d"
     r"|[\d,.]{1,6} ?(?:pts?|points)\b|\d{1,3} (?:platoons|units|markers)(?:$| ?[,(+]| and\b))",
     re.I,
 )
