@@ -94,7 +94,8 @@ class Correct(Command, tag="cordon.correct"):
             )
         reveals = bool(attempt and attempt.found and not marker.shown)
         summary = f"correct marker {marker.number}: {', '.join(changes)}{_consequence(marker, attempt)}"
-        require_consent(play, summary, opens_sheet=reveals)
+        # A topic of its own, so that only another correction of this marker replaces the request.
+        require_consent(play, summary, opens_sheet=reveals, topic=f"marker {marker.number}")
         if (concealed, at) != (marker.concealed, marker.at):
             play.record(MarkerCorrected(marker=marker.number, concealed=concealed, at=at, unit=unit))
         if attempt:

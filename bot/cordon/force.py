@@ -64,10 +64,9 @@ class ReadForce(Command, tag="cordon.read_force"):
 
 
 def _previewed(team: Team) -> str:
-    usual = skill_name(ASSUMED_SKILL) if team.kind == "aircraft" else "the company's skill"
-    return (
-        f"• {team.name}: {team.kind or 'no special kind'}, {skill_name(team.skill) if team.skill else usual}"
-    )
+    skill = team.skill or (ASSUMED_SKILL if team.kind == "aircraft" else None)
+    facts = ", ".join(filter(None, [team.kind, skill_name(skill) if skill else None]))
+    return f"• {team.name}{f': {facts}' * bool(facts)}"
 
 
 _FIELDS = (

@@ -38,9 +38,7 @@ class Cordon(Game[Battle]):
 
     def invitation(self, command: Command) -> Note:
         start = Offer("start", "Start a battle…", Start.partial(), tone="go", form=_START_FORM)
-        return Note(
-            "There is no Cordon & Search battle here. Start one, here or with /cordon start.", (start,)
-        )
+        return Note("There is no Cordon & Search battle here. Tap below or use /cordon start.", (start,))
 
     def open_secrets(self, play: Play[Battle]) -> None:
         open_sheet(play)

@@ -55,6 +55,7 @@ class Lose(Command, tag="cordon.lose"):
     marker: MarkerNumber | None = None
     platoon: TeamName | None = None
     side: Side | None = None
+    another: bool = False
 
     def decide(self, play: Play[Battle]) -> None:
         state = play.state
@@ -71,14 +72,18 @@ class Lose(Command, tag="cordon.lose"):
                 "Whose platoon was destroyed? The defender's must be on the table.", *loss_offers(state)
             )
         side = own_side(play, likely=owner)
-        if self.platoon and find(self.platoon, state.attacker_losses):
-            raise Illegal(f"{self.platoon} is already recorded as lost. Give another platoon its own name.")
+        if self.platoon and not self.another and find(self.platoon, state.attacker_losses):
+            raise Question(
+                f"{self.platoon} is already recorded as lost. Is this another platoon of that name?",
+                Offer("another", "Yes, another platoon", self.model_copy(update={"another": True})),
+            )
         if owner == ATTACKER and state.losses(ATTACKER) >= MAX_TEAMS:
             raise Illegal(f"{MAX_TEAMS} losses are recorded, and more would not change the score (C26).")
         event = _destroyed(state, self.marker, self.platoon or "")
         if side != owner:
             what = state.markers[self.marker].title if self.marker else self.platoon or "an attacking platoon"
-            require_consent(play, f"record {what} as destroyed")
+            # A topic of its own, or asking about a second platoon would replace the first request.
+            require_consent(play, f"record {what} as destroyed", topic=f"loss of {what}")
         play.record(event)
 
 

@@ -50,7 +50,8 @@ def typed_point(at: Point) -> str:
 
 
 def shown_point(at: Point, unit: Unit) -> str:
-    return f"{typed_point(at)} {unit}"
+    """Not "20,39 cm", which reads as a decimal. This can be typed back as it stands."""
+    return f"({shown(at[0], unit)}, {shown(at[1], unit)})"
 
 
 class Range(Record):

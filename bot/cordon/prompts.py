@@ -47,7 +47,6 @@ def prompt(table: Table[Battle]) -> Prompt:
         return Prompt(text, awaited, (*_ROLES, *decline))
     if state.phase == "setup":
         text = f"{bold('Defender')}: send me your sheet by direct message, or tap Send sheet."
-        text = lines("A concealed platoon must fit wholly inside its terrain feature.", text)
         side = next_to_place(state)
         objective = (objective_offer(state, side),) if side else ()
         return Prompt(text, (DEFENDER,), (*objective, *decline, *skill))
@@ -58,7 +57,8 @@ def prompt(table: Table[Battle]) -> Prompt:
     if can_spot and state.spotter and (close := close_to(state, state.spotter[1])):
         team, origin = state.spotter
         within = reach(NO_ROLL_RANGE, state.terms.unit)
-        text = lines(f"Within {within} of {team}: marker{'s' * bool(close[1:])} {runs(close)} (C12).", text)
+        markers = f"marker{'s' * bool(close[1:])} {runs(close)}"
+        text = lines(f"{team} is within {within} of {markers}, and needs no roll (C12).", text)
         spot = Spot(marker=close[0], team=team, origin=typed_point(origin))
         offers.insert(0, Offer("nearby", "Spot what is nearby", spot, ATTACKER, "go"))
     return Prompt(text, (DEFENDER if state.phase == DEFENDER else ATTACKER,), (*offers, *decline))

@@ -1,12 +1,12 @@
 """/spot: C9 to C15. Nothing here looks under a marker until it has been found."""
 
-from bot.cordon.measures import Point, Range, between, reach, shown_point
+from bot.cordon.measures import Point, Range, reach, shown_point
+from bot.cordon.ranging import distance_to
 from bot.cordon.rules import (
     ASSUMED_SKILL,
     ATTACKER,
     DEFENDER,
     DIE_FACES,
-    LONG_RANGE,
     NO_ROLL_RANGE,
     Skill,
     skill_name,
@@ -19,10 +19,10 @@ from bot.cordon.turns import InTurn, fight_for
 from bot.core.consent import require_consent
 from bot.core.events import MAIN
 from bot.core.names import key
-from bot.core.offers import Field, Offer, Question
+from bot.core.offers import Offer, Question
 from bot.core.play import Play
-from bot.core.refusals import Illegal, Malformed
-from bot.core.text import code, listed
+from bot.core.refusals import Illegal
+from bot.core.text import listed
 
 
 class Spot(InTurn, tag="cordon.spot"):
@@ -55,7 +55,7 @@ class Spot(InTurn, tag="cordon.spot"):
             )
         kind = kind_named(self.team)
         team = Team(name=kind_label(kind), kind=kind) if kind else self._named(state)
-        distance, origin = self._distance(state, marker, team)
+        distance, origin = distance_to(state, marker, team, self.range, self.origin, self.but)
         if distance.close and team.kind != "aircraft":
             self._approach(play, team, distance, origin)
         else:
@@ -66,31 +66,6 @@ class Spot(InTurn, tag="cordon.spot"):
         if key(team.name) in state.teams:
             return team
         return Team(name=team.name, kind=team.kind or ("recon" if self.recon else None), skill=self.skill)
-
-    def _distance(self, state: Battle, marker: Marker, team: Team) -> tuple[Range, Point | None]:
-        terms = state.terms
-        given = terms.distance(self.range) if self.range else None
-        origin = terms.origin(self.origin) if self.origin else None
-        if origin and marker.at:
-            true = between(origin, marker.at, terms.unit)
-            if given and (given.close, given.far) != (true.close, true.far):
-                raise Malformed(
-                    f"{code('from')} puts marker {marker.number} {true} away, "
-                    f"but {code('range')} says {given}. "
-                    "Give one of them, or mend the marker's position with /game correct."
-                )
-            return true, origin
-        if given:
-            return given, None
-        close, far = reach(NO_ROLL_RANGE, terms.unit), reach(LONG_RANGE, terms.unit)
-        bands = [f"Within {close}", f"Within {far}", f"Over {far}"][team.kind == "aircraft" :]
-        exact = Offer("exact", "Type the range…", self, form=(Field("range", "Range", required=True),))
-        unplaced = f"Marker {marker.number} has no position to measure to. " if origin else ""
-        raise Question(
-            f"{unplaced}How far is the team from marker {marker.number}? Choose the first that fits.",
-            *(Offer(f"band{place}", band, self.but(range=band)) for place, band in enumerate(bands)),
-            exact,
-        )
 
     def _approach(self, play: Play[Battle], team: Team, distance: Range, origin: Point | None) -> None:
         """C12: at any time, and at no cost."""
@@ -118,10 +93,11 @@ class Spot(InTurn, tag="cordon.spot"):
         text = f"Within {within}, marker {self.marker} is spotted with no roll (C12). That cannot be undone."
         offers = [Offer("confirm", "Confirm", self.but(confirmed=True), tone="danger")]
         if close[1:]:
-            text += f"\nMarkers {runs(close)} are all within {within} of that point."
-            offers.append(
-                Offer("all", f"Confirm all {len(close)}", self.but(confirmed=True, every=True), tone="danger")
+            text += (
+                f"\nMarkers {runs(close)} are {'all' if close[2:] else 'both'} within {within} of that point."
             )
+            label = f"Confirm all {len(close)}" if close[2:] else "Confirm both"
+            offers.append(Offer("all", label, self.but(confirmed=True, every=True), tone="danger"))
         if state.phase == "recon" and not self._is_recon(team):
             offers.append(Offer("begin", "Start turn 1 and confirm", self.but(confirmed=True, begin=True)))
         raise Question(text, *offers)

@@ -43,9 +43,9 @@ def _battle(state: Battle) -> list[str | None]:
         if over
         else f"{bold('Hidden')}: {runs([marker.number for marker in hidden]) or 'none'}."
         + f" Concealed: {concealed}." * bool(concealed),
-        bold("Revealed") if deployed else None,
+        bold("Not destroyed" if over else "Revealed") if deployed else None,
         *(_deployed(marker, stance=not over) for marker in deployed),
-        fakes and f"Fakes removed: {fakes}.",
+        fakes and f"{'Fakes' if over else 'Fakes removed'}: {fakes}.",
         destroyed and f"Destroyed: {destroyed}.",
         f"Platoons lost: attacker {state.losses(ATTACKER)}{f' ({named})' * bool(named)}, "
         f"defender {state.losses(DEFENDER)}.",

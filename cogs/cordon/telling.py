@@ -91,9 +91,10 @@ def _bombarded(event: Bombarded) -> str:
 
 def _destroyed(event: Destroyed) -> str:
     side = DEFENDER if event.marker else ATTACKER
-    what = f"{event.name} (marker {event.marker})" if event.marker else event.name or "An attacking platoon"
-    count = f"The {side} has lost {counted(event.losses, 'platoon')}"
-    return f"{what} is {bold('destroyed')}. {count}{'; a lone team does not count' * event.lone_team}."
+    what = f"{event.name} (marker {event.marker})" if event.marker else event.name or "an attacking platoon"
+    count = f"The {side} has lost {counted(event.losses, 'platoon')}."
+    cost = "A lone team does not count as a loss." if event.lone_team else count
+    return f"{bold('Destroyed')}: {what}. {cost}"
 
 
 def _decided(event: Decided) -> str:

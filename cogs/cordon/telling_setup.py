@@ -37,7 +37,8 @@ def roles_set(event: RolesSet) -> str:
         roles,
         "• The attacker picks a short table edge.",
         "• Each places an objective, the defender first. Telling me where is optional.",
-        "• The defender places the markers in the far half, and locks the sheet.",
+        "• The defender places the markers in the far half, and locks the sheet. "
+        "A concealed platoon must fit wholly inside its terrain feature.",
         f"• The attacker deploys within {reach(DEPLOYMENT_DEPTH, event.unit)} of their edge and goes first.",
         f"From turn {FIRST_CLAIM_TURN}, the attacker wins by starting a turn holding an objective. "
         "Hidden platoons do not contest one.",

@@ -46,8 +46,10 @@ def broke_cover(event: BrokeCover) -> str:
 
 
 def _sum(attempt: Attempt, unit: Unit) -> str:
-    where = f" from {shown_point(attempt.origin, unit)}" if attempt.origin else ""
-    who = f"{attempt.team.name} at marker {attempt.marker} ({attempt.range}{where})"
+    where = f"({attempt.range})"
+    if attempt.origin:
+        where = f"from {shown_point(attempt.origin, unit)}, {attempt.range} away,"
+    who = f"{attempt.team.name} at marker {attempt.marker} {where}"
     if attempt.needed is None:
         return f"{who} needs no roll, and has its try back."
     far = attempt.range.far
@@ -85,14 +87,12 @@ def _identity(reveal: Reveal) -> str:
 
 
 def _spotted(reveals: tuple[Reveal, ...], unit: Unit) -> str:
-    told = [
-        f"Marker {r.marker} is a {bold('fake')}. Remove it."
-        if r.kind == "fake"
-        else f"{_identity(r)}, {_PREPARED}."
-        for r in reveals
-    ]
     real = [reveal for reveal in reveals if reveal.kind != "fake"]
-    return lines(*told, _deploy(real, unit, "Deploy") if real else None)
+    return lines(
+        *(f"Marker {r.marker} is a {bold('fake')}. Remove it." for r in reveals if r.kind == "fake"),
+        *(f"{_identity(reveal)}, {_PREPARED}." for reveal in real),
+        _deploy(real, unit, "For each, deploy" if real[1:] else "Deploy") if real else None,
+    )
 
 
 def _deploy(reveals: list[Reveal], unit: Unit, verb: str) -> str:

@@ -49,8 +49,8 @@ async def test_a_whole_battle_by_taps_only(attacker, defender, dice):
     await defender.pick("Infantry")
     assert "**Attacker** attacks" in (await attacker.pick("Tank")).public
     await attacker.pick("Veteran")
-    assert "12,60" in await tap(defender, "Place objective", position="12,60")
-    assert "36,50" in await tap(attacker, "Place objective", position="36,50")
+    assert '(12", 60")' in await tap(defender, "Place objective", position="12,60")
+    assert '(36", 50")' in await tap(attacker, "Place objective", position="36,50")
     await tap(defender, "Send sheet", text=SHEET)
     assert "locked" in await tap(defender, "Lock")
     await tap(attacker, "More", "List my teams", text="Stuart (recon)\nSherman (tank)")
@@ -68,8 +68,8 @@ async def test_a_whole_battle_by_taps_only(attacker, defender, dice):
     assert "fake" in await tap(attacker, "Confirm")
     await tap(attacker, "End turn")
     assert "barrage" in await tap(defender, "Fire or move", marker="3", because="Barrage", observer="1")
-    assert "destroyed" in await tap(defender, "More", "Defender's loss", marker="4")
-    assert "destroyed" in await tap(attacker, "More", "Attacker's loss", platoon="Shermans")
+    assert "Destroyed" in await tap(defender, "More", "Defender's loss", marker="4")
+    assert "Destroyed" in await tap(attacker, "More", "Attacker's loss", platoon="Shermans")
     for person in (defender, attacker, defender):
         await tap(person, "End turn")
     await tap(defender, "More", "Call time", "No", "Confirm")

@@ -84,3 +84,19 @@ def test_stopping_by_consent_opens_the_sheet():
     fight.do(A, End)
     assert "4: Panzers" in fight.agree(D)
     assert fight.verify()
+
+
+def test_two_losses_can_wait_for_consent_together():
+    fight = Fight(turns=1)
+    for marker in (3, 7):
+        fight.do(D, BreakCover, marker=marker, because="fires")
+        fight.do(A, Lose, marker=marker)
+    assert "Destroyed: 1st Grenadier Platoon (marker 7)" in fight.agree(D)
+    assert "The defender has lost 2 platoons" in fight.agree(D)
+
+
+def test_two_lost_platoons_may_share_a_name():
+    fight = Fight(turns=1)
+    fight.do(A, Lose, platoon="Rifles")
+    assert "Is this another platoon" in fight.refused(A, Lose, platoon="rifles")
+    assert "The attacker has lost 2 platoons" in fight.answer(A, "Yes")

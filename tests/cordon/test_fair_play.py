@@ -140,3 +140,13 @@ def test_a_tampered_export_fails(tag, path, value, cause):
     export["fingerprint"] = fingerprint(1000, "cordon", export["steps"])
     with pytest.raises(Broken, match=cause):
         fight.verify(export)
+
+
+def test_a_correction_replaces_only_the_request_about_the_same_marker():
+    fight = Fight()
+    for marker, position in [(4, "10,50"), (7, "30,50"), (4, "12,50")]:
+        fight.do(D, Correct, marker=marker, position=position)
+    fight.agree(A)
+    fight.agree(A)
+    assert [fight.state.markers[number].at for number in (4, 7)] == [(12, 50), (30, 50)]
+    assert not fight.table.proposals

@@ -62,7 +62,7 @@ def test_c3_objectives_keep_their_distance(position):
     fight = Fight(None)
     fight.do(D, PlaceObjective, position="8,44")
     assert "(C3)" in fight.refused(A, PlaceObjective, position=position)
-    assert "40,64 in" in fight.do(A, PlaceObjective, position="100cm,160cm")
+    assert '(40", 64")' in fight.do(A, PlaceObjective, position="100cm,160cm")
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,9 @@ def test_c7_the_lock_is_the_defenders_and_final_and_shows_only_public_facts():
 
 
 def test_c8_the_defender_is_reminded_before_the_lock():
-    assert "fit wholly inside" in FRONT.prompt(Fight(None).table, "").text
+    fight = Fight(None)
+    assert "fit wholly inside" in fight.opening
+    assert "fit wholly inside" not in FRONT.prompt(fight.table, "").text
 
 
 def test_the_assumed_skill_can_be_changed():

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.cordon.force import SetForce
+from bot.cordon.measures import read_point, shown_point
 from bot.cordon.revealing import BreakCover
 from bot.cordon.shooting import Bombard, TeamAct
 from bot.cordon.spotting import Spot
@@ -95,12 +96,12 @@ def test_c12_within_four_inches_is_free_at_any_time_once_confirmed(fight, dice):
 
 def test_c12_a_position_gives_the_range_and_offers_every_marker_near_it(fight, dice):
     dice(1)
-    assert '(16.1" from 10,49.99 in)' in fight.spot(3, range=None, origin="10,49.99")
+    assert 'from (10", 49.99"), 16.1" away,' in fight.spot(3, range=None, origin="10,49.99")
     assert "no position" in fight.refused(A, Spot, marker=4, team="gun", origin="21,52")
     assert "but range says" in fight.refused(A, Spot, marker=1, team="gun", origin="21,52", range="9")
     fight.spot(7, "tank", None, origin="21,52")
     assert "Markers 1 and 2" in fight.refused(A, Spot, **fight.offers()[0].command.given())
-    assert "Marker 2 is a fake" in fight.answer(A, "Confirm all 2")
+    assert "Marker 2 is a fake" in fight.answer(A, "Confirm both")
     assert fight.state.markers[1].shown
 
 
@@ -199,3 +200,17 @@ def test_a_missing_range_is_asked_for(fight):
 def test_nothing_is_spotted_while_nobody_defends(fight):
     fight.do(D, Leave)
     assert "Nobody sits" in fight.refused(A, Spot, marker=7, team="tank", range="1", confirmed=True)
+
+
+def test_how_to_deploy_follows_the_platoon_and_not_a_fake_found_with_it():
+    told = Fight().spot(1, range=None, origin="21,52", confirmed=True, every=True)
+    assert told.splitlines()[1:] == [
+        "Marker 2 is a fake. Remove it.",
+        "Marker 1 is HMG (a lone team), Dug In and Gone to Ground.",
+        "Deploy the team on the marker.",
+    ]
+
+
+@pytest.mark.parametrize("unit", ["in", "cm"])
+def test_a_position_on_a_card_can_be_typed_back(unit):
+    assert read_point(shown_point((20.5, 39), unit), unit, "from") == (20.5, 39)

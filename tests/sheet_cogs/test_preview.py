@@ -11,7 +11,7 @@ async def test_the_preview_says_where_and_what_and_locks_after_a_restart(club, d
         "#table in Wargames club",
         "against Attacker",
         "1: Zebra Rifles · concealed",
-        "3: Mortars · at 20,54",
+        '3: Mortars · at (20", 54")',
         "line 1: My markers",
         "must fit wholly inside its terrain feature",
     ]:
