@@ -117,3 +117,25 @@ async def test_histories_are_read_a_few_at_once_and_one_failure_stops_no_other(c
     seen = await while_down(club, *(person.dm(SHEET) for person in [defender, *others]))
     assert sorted(message.reader for message in seen.messages) == [other.id for other in others]
     assert max(at_once) == READERS
+
+
+async def test_a_dm_missed_in_a_lost_session_is_read_on_reconnecting(club, defender):
+    inbox = await club.bot.remove_cog("SheetInbox")
+    assert not (await defender.dm(SHEET)).messages
+    await club.bot.add_cog(inbox)
+
+    async def reconnect(shard):
+        # simcord never reconnects, and only the bot's own work follows its clock.
+        with club.env._bot_scope():
+            club.bot.dispatch("shard_ready", shard)
+        await club.env.settle()
+
+    assert not (await club.watch(reconnect(1))).messages
+    assert names(await club.watch(reconnect(0))) == ZEBRA
+    assert not (await club.watch(reconnect(0))).messages
+
+
+async def test_a_forwarded_sheet_is_read(club, defender):
+    notes = club.guild.create_text_channel("notes")
+    original = await defender.member.send(notes, SHEET)
+    assert names(await club.watch(defender.member.forward(original, defender.user.dm_channel))) == ZEBRA

@@ -2,59 +2,25 @@
 
 from typing import Any, ClassVar, Literal
 
-from bot.cordon.locking import agreed_fakes, awaits_sheet, lock, locked_sheet
+from bot.cordon.locking import agreed_fakes, lock
 from bot.cordon.sheet import Sent, read_sent
-from bot.core.commands import Command
 from bot.core.offers import Note, Offer
 from bot.core.play import Play
 from bot.core.records import Upload
-from bot.core.refusals import Illegal, Stale
+from bot.core.refusals import Stale
 from bot.core.text import lines
 from cogs.cordon.sheet import wording
+from cogs.cordon.sheet.access import ForDefender
 from cogs.cordon.sheet.forms import as_file, marker_picks, sheet_form, skipped_picks
 from cogs.cordon.sheet.pending import (
-    KIND,
     Pending,
-    defends,
     drop_pending,
-    has_roles,
     keep_pending,
-    pending_in,
 )
 from cogs.kit.front import Screen
 
 
-class _ForDefender(Command):
-    """Its offers name no side, since taking one would seat whoever pressed in an empty one."""
-
-    kind: ClassVar = KIND
-    heavy: ClassVar = True
-
-    @property
-    def secret(self) -> bool:
-        return True
-
-    def decide(self, play: Play[Any]) -> Note:
-        table = play.table
-        if table.ended:
-            raise Illegal("That game is over. /game log and /game export still show it.")
-        if not has_roles(table):
-            raise Illegal("Nobody is the defender yet. Settle the roles first: /game status has the buttons.")
-        if not defends(table, play.actor.id):
-            raise Illegal(
-                "Only the defender sends or sees the sheet. "
-                "/game status shows what is public, and /game join asks for a seat."
-            )
-        if not awaits_sheet(table):
-            news = "" if self.looks else "It cannot change now, so nothing changed."
-            return Screen(wording.locked(table, locked_sheet(play), news), addressed=True)
-        return self.before_lock(play, pending_in(play.vault, play.actor.id))
-
-    def before_lock(self, play: Play[Any], pending: Pending | None) -> Note:
-        raise NotImplementedError
-
-
-class OpenSheet(_ForDefender, tag="cordon.sheet.open"):
+class OpenSheet(ForDefender, tag="cordon.sheet.open"):
     looks: ClassVar = True
 
     def before_lock(self, play: Play[Any], pending: Pending | None) -> Note:
@@ -64,7 +30,7 @@ class OpenSheet(_ForDefender, tag="cordon.sheet.open"):
         return Screen(text, (sheet_form(FillSheet.partial(), urgent=True),), form_first=True, addressed=True)
 
 
-class PreviewSheet(_ForDefender, tag="cordon.sheet.preview"):
+class PreviewSheet(ForDefender, tag="cordon.sheet.preview"):
     sent: Sent
     news: str = ""
 
@@ -72,7 +38,7 @@ class PreviewSheet(_ForDefender, tag="cordon.sheet.preview"):
         return _receive(play, pending, self.sent, self.news)
 
 
-class FillSheet(_ForDefender, tag="cordon.sheet.fill"):
+class FillSheet(ForDefender, tag="cordon.sheet.fill"):
     text: str = ""
     file: Upload | None = None
 
@@ -87,7 +53,7 @@ class FillSheet(_ForDefender, tag="cordon.sheet.fill"):
         return _receive(play, pending, sent.model_copy(update={"cause": play.cause}))
 
 
-class _OnPreview(_ForDefender):
+class _OnPreview(ForDefender):
     edition: int
 
     def before_lock(self, play: Play[Any], pending: Pending | None) -> Note:
