@@ -48,7 +48,7 @@ def crowd_rows(load, games, seconds):
     )
     yield "… peak memory", f"{load.mebibytes:.0f} MiB", target("under 200 MiB", load.mebibytes < 200)
     lag = f"median {ms(median(load.lags))}, longest {ms(load.lags[-1])}"
-    yield f"… outbox lag, for the {len(load.lags)} replies made to fail", lag, ""
+    yield f"… outbox lag, for {len(load.lags):,} failed replies", lag, ""
     yield "… requests refused with 429", f"{load.throttled}", ""
     yield "… old cards still to lose their buttons at the end", f"{load.untidied:,}", ""
     yield "The same games, flat out", f"{load.flat_out:.0f} commands a second", ""

@@ -14,13 +14,14 @@ from statistics import median, quantiles
 from tests.benchmark.games import Battle, Campaign, forget_old_cards, picket, public
 from tests.process.playing import step_of
 from tests.process.running import until
-from tests.process.standin import StandIn
+from tests.process.standin import DEADLINE_SECONDS, StandIn
 
 GAMES_A_GUILD = 10
 RATE = 200
 EXPIRED_ONE_IN = 20  # These replies fail, so that the outbox has work.
-FLAT_OUT_SECONDS = 8
+FLAT_OUT_SECONDS = 5
 LAUNCHES = 5
+CATCH_UP_SECONDS = 60
 
 
 @dataclass
@@ -72,12 +73,16 @@ async def measure(folder, games, seconds):
             crowd.database_mebibytes = (bot.data / "picket.db").stat().st_size / 2**20
             await _launches(crowd, discord, bot, picket(discord, folder / "empty"))
 
+            await bot.start()
+            await _flat_out(crowd, played, chance)
+            crowd.erasing = await _erase(Campaign(discord))
+            await bot.stop()
+            forget_old_cards(bot)
+
             said = len(bot.output)
             await bot.start()
             await until(lambda: bot.output[said:].count("Ready as"))
             await _steady(crowd, discord, bot, played, seconds, chance)
-            await _flat_out(crowd, played, chance)
-            crowd.erasing = await _erase(Campaign(discord))
             status = Path(f"/proc/{bot.process.pid}/status").read_text()  # noqa: ASYNC240
             crowd.mebibytes = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
             assert " ERROR " not in bot.output, bot.output
@@ -113,12 +118,17 @@ async def _steady(crowd, discord, bot, played, seconds, chance):
         calls.append((len(shown), shown, await game.move()))
         if len(resting) > RATE:
             played.append(resting.popleft())
-    await asyncio.sleep(3)
+    # A bot that fell behind posts through the outbox, which is late but not lost.
+    for _ in range(CATCH_UP_SECONDS):
+        await asyncio.sleep(1)
+        if all(shown[at:] for at, shown, _ in calls):
+            break
 
     posts = [(call, shown[at]) for at, shown, call in calls if shown[at:] and step_of(shown[at])]
     crowd.commands = len(calls)
     crowd.lost = len(calls) - min(len(posts), _count(bot, "steps") - steps)
-    taken = [call.took for _, _, call in calls if call.took]
+    # A reply that missed Discord's deadline counts as taking that long.
+    taken = [call.took or DEADLINE_SECONDS for n, (_, _, call) in enumerate(calls) if n % EXPIRED_ONE_IN]
     crowd.median, crowd.p99 = median(taken), quantiles(taken, n=100)[-1]
     crowd.lags = sorted(post.at - call.sent for call, post in posts if call.took is None)
     crowd.untidied, crowd.throttled = _count(bot, "cards WHERE outdated"), discord.throttled - throttled
