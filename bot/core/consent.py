@@ -10,7 +10,7 @@ from bot.core.offers import Offer, Prompt
 from bot.core.play import Play
 from bot.core.refusals import Illegal, Refusal, Stale
 from bot.core.table import Proposal, Table
-from bot.core.text import lines, listed, plain, shorten
+from bot.core.text import lines, listed, plain
 
 # Each side and the spectators have this many, so that all of their buttons fit one card.
 MAX_OPEN = 4
@@ -31,7 +31,8 @@ def require_consent(
     """Return only if the other side agrees. Call it before rolling, or recording any game event.
 
     `summary` follows "asks to" and is all that the other side agrees to: if the same command would be
-    summed up differently by then, it is refused. The proposal lapses when `topic` moves on.
+    summed up differently by then, it is refused. The proposal lapses when `topic` moves on,
+    and takes the place of the same player's earlier one with the same command and topic.
     """
     table, summary = play.table, plain(summary)
     asked = of or table.other(play.side or "")
@@ -49,20 +50,23 @@ def require_consent(
         return
     if play.command.secret or any(isinstance(event, GameEvent) for event in play.events):
         raise RuntimeError("A proposal is public, and comes before any game event")
-    event = Proposed(
-        proposal=Proposal(
-            number=table.proposed + 1,
-            by=play.actor,
-            side=play.side,
-            asked=asked,
-            summary=summary,
-            command=play.command,
-            topic=topic,
-        )
-    )
-    if sum(old.side == play.side and not event.replaces(old) for old in table.proposals) >= MAX_OPEN:
+    for old in table.proposals:
+        if (old.by.id, old.command.tag, old.topic) == (play.actor.id, play.command.tag, topic):
+            play.record(
+                Settled(number=old.number, summary=old.summary, by=play.actor, agreed=False, withdrawn=True)
+            )
+    if sum(old.side == play.side for old in table.proposals) >= MAX_OPEN:
         raise Illegal(f"{MAX_OPEN} requests already wait for an answer. /game status has their buttons.")
-    play.record(event)
+    proposal = Proposal(
+        number=table.proposed + 1,
+        by=play.actor,
+        side=play.side,
+        asked=asked,
+        summary=summary,
+        command=play.command,
+        topic=topic,
+    )
+    play.record(Proposed(proposal=proposal))
     raise ConsentAsked
 
 
@@ -125,10 +129,6 @@ def consent_prompt(game: Game[Any], table: Table[Any]) -> Prompt:
             Offer(f"yes{number}", f"Agree{which}", yes, tone="go"),
             Offer(f"no{number}", f"Decline{which}", no),
         ]
-    waiting = [f"Request {proposal.number}: {shorten(proposal.summary, 300)}." for proposal in proposals]
-    # A lone request that is also the latest has just been spelled out on its card.
-    fresh = len(proposals) == 1 and proposals[0].number == table.proposed
-    text = lines(
-        *([] if fresh else waiting), f"Waiting for {listed(game.sides[side] for side in awaited)} to agree."
-    )
+    asked = [f"Request {p.number}: {p.asking}" if len(proposals) > 1 else p.asking for p in proposals]
+    text = lines(*asked, f"Waiting for {listed(game.sides[side] for side in awaited)} to agree.")
     return Prompt(text, awaited, tuple(offers))

@@ -104,12 +104,8 @@ class Proposed(TableEvent, tag="proposed"):
 
     def apply(self, table: Table[Any]) -> None:
         table.proposed = self.proposal.number
-        table.proposals = [*(old for old in table.proposals if not self.replaces(old)), self.proposal]
+        table.proposals = [*table.proposals, self.proposal]
         table.reminders = 0
-
-    def replaces(self, old: Proposal) -> bool:
-        new = self.proposal
-        return (old.by.id, old.command.tag, old.topic) == (new.by.id, new.command.tag, new.topic)
 
 
 class Settled(TableEvent, tag="settled"):

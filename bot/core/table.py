@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict
 from bot.core.commands import StoredCommand
 from bot.core.events import CONSENT, MAIN, Event, GameEvent, TableEvent
 from bot.core.records import Id, Player, Record
+from bot.core.text import bold
 
 S = TypeVar("S", bound=BaseModel)
 
@@ -21,6 +22,10 @@ class Proposal(Record):
     summary: str
     command: StoredCommand
     topic: str | None  # it lapses when this topic moves on
+
+    @property
+    def asking(self) -> str:
+        return f"{self.by.name} asks to {bold(self.summary)}."
 
 
 class Roll(Record):

@@ -5,7 +5,7 @@ from typing import Any
 from bot.core.commands import Command
 from bot.core.conduct import prompt_of, waiting
 from bot.core.events import CONSENT, MAIN, GameEvent
-from bot.core.happenings import Reused, Rolled, SeedSealed
+from bot.core.happenings import Proposed, Reused, Rolled, SeedSealed
 from bot.core.offers import Prompt
 from bot.core.play import Play
 from bot.core.table import Table
@@ -30,7 +30,8 @@ def compose(play: Play[Any], command: Command) -> list[Post]:
         posts.append(Post(step=number, part=0, text=tell(front, seals[0])))
         events = [event for event in events if event is not seals[0]]
 
-    body, notes = _small_print_last(tell_all(front, events))
+    # A request is spelled out by its prompt, wherever its buttons are shown.
+    body, notes = _small_print_last(tell_all(front, [e for e in events if not isinstance(e, Proposed)]))
     footer = [f"Step {number}", *roll_numbers(rolls), *["practice"] * table.practice]
     places = {topic: place for place, topic in enumerate(table.prompts)}
     outdated = [topic for topic, cause in table.prompts.items() if cause == play.cause]

@@ -42,7 +42,7 @@ def tell(front: Front[Any], event: Event) -> str:
         case h.Reused():
             return "This attempt was undone before, so it keeps its dice."
         case h.Proposed(proposal=proposal):
-            return f"{proposal.by.name} asks to {bold(proposal.summary)}."
+            return proposal.asking
         case h.Settled(agreed=True):
             return small(f"{event.by.name} agreed.")
         case h.Settled():

@@ -43,7 +43,10 @@ class Status(Command, tag="status"):
                 for side, players in table.seats.items()
             ),
             own.text,
-            *(f"{_name(play, t)}: {p.text}" if len(prompts) > 1 else p.text for t, p in prompts.items()),
+            *(
+                lines(None if t in (MAIN, CONSENT) else bold(_name(play, t)), p.text)
+                for t, p in prompts.items()
+            ),
             None if table.ended else small(f"Step {table.steps} · dice seal {code(table.seal)}"),
         )
         screen = own if isinstance(own, Screen) else Screen("")

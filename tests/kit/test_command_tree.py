@@ -7,10 +7,11 @@ import discord
 NAMES = {
     "search", "intercept", "port-attack", "odds", "zone set", "zone show", "zone clear", "fleet set",
     "fleet unit", "fleet mission", "naval start", "naval orders", "naval impulse", "naval turn",
-    "naval rules", "cordon start", "sheet", "spot", "reveal", "bombard", "force set", "force team", "cordon next",
-    "cordon objective", "cordon map", "cordon lost", "cordon claim", "cordon time", "cordon concede", "roll",
-    "game status", "game log", "game export", "game luck", "game join", "game leave", "game kick",
-    "game remind", "game undo", "game correct", "game end", "game forget", "help",
+    "naval rules", "cordon start", "sheet", "spot", "reveal", "bombard", "force set", "force team",
+    "cordon next", "cordon objective", "cordon map", "cordon lost", "cordon claim", "cordon time",
+    "cordon concede", "roll", "game status", "game log", "game export", "game luck", "game join",
+    "game leave", "game kick", "game remind", "game undo", "game correct", "game end", "game forget",
+    "help",
 }  # fmt: skip
 
 
@@ -54,4 +55,4 @@ async def test_help_starts_in_three_lines_and_explains_every_rule(club):
         assert len((page := (await player.slash("help", topic=rule)).private).split("\n")) > 1, page
     for choice in await player.suggestions("help", "topic"):
         assert (await player.slash("help", topic=choice["value"])).private.startswith("**")
-    assert "Did you mean seats" in (await player.say("/help topic:seets")).private
+    assert "Did you mean mistakes?" in (await player.say("/help topic:mistaks")).private

@@ -123,3 +123,17 @@ async def test_an_undone_search_gets_both_dice_back_and_says_so_once(club):
     await axis.press("Agree")
     again = (await allies.say("/search zone:FaroesGap flip:3 my_convoys:13")).public
     assert again.count("keeps its dice") == 1 and "rolls 1 and 2" in again
+
+
+async def test_a_request_is_spelled_out_once_wherever_its_buttons_are(north, south, aimed):
+    assert (await north.say("/game correct flip:2")).public.count("make it 2+") == 1
+    assert "North asks to **make it 2+**" in (await south.say("/game status")).private
+    both = (await north.say("/game end")).public
+    assert both.count("make it 2+") == both.count("end the game") == 1
+
+
+async def test_a_request_that_replaces_another_says_so(north, aimed):
+    await north.say("/game correct flip:2")
+    second = await north.say("/game correct flip:3")
+    assert "withdraws the request to make it 2+" in second.public
+    assert second.buttons == ["Agree", "Decline"]
