@@ -64,9 +64,6 @@ class InTurn(Command):
     kind: ClassVar = "cordon"
     begin: bool = False
 
-    def but(self, **changes: object) -> Command:
-        return self.model_copy(update=changes)
-
     def ask_to_begin(self, state: Battle, why: str, *others: Offer) -> None:
         if state.phase == "recon" and not self.begin:
             start = Offer("begin", "Start turn 1 and do it", self.but(begin=True), tone="go")

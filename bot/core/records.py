@@ -1,6 +1,6 @@
 """Immutable data that is stored or exported, and found again by its tag."""
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, PlainSerializer, computed_field
 
@@ -12,6 +12,10 @@ Json = dict[str, Any]
 class Record(BaseModel):
     # A validation error would otherwise quote its input, which may be a secret.
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
+
+    def but(self, **changes: object) -> Self:
+        """Return a copy with those changes, which are not validated."""
+        return self.model_copy(update=changes)
 
 
 class Tagged(Record):

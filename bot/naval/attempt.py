@@ -1,6 +1,6 @@
 """One roll in a zone: what was decided and thrown, and what that comes to in a scene."""
 
-from typing import Literal, Self
+from typing import Literal
 
 from pydantic import NonNegativeInt
 
@@ -74,9 +74,6 @@ class Attempt(Record):
     flips: dict[Side, Flip]
     dice: dict[Side, Die]
     picked: tuple[Part, ...] = ()
-
-    def but(self, **changes: object) -> Self:
-        return self.model_copy(update=changes)
 
     def work(self, scene: Scene) -> Working:
         round_, weather, settings = self.round, scene.weather, self.settings

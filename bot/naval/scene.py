@@ -48,9 +48,6 @@ class Force(Record):
     others_in_zero: bool | None = None
     fleet: Fleet = ()
 
-    def but(self, **changes: object) -> Self:
-        return self.model_copy(update=changes)
-
     def with_fleet(self, fleet: Fleet) -> Self:
         counts = dict.fromkeys(DERIVED) | {"box": None if fleet else ""}
         return self.but(**counts, fleet=fleet, convoys=sum(unit.convoys for unit in fleet))
@@ -122,9 +119,6 @@ class Scene(Record):
 
     def of(self, side: Side) -> Force:
         return self.axis if side == "axis" else self.allies
-
-    def but(self, **changes: object) -> Self:
-        return self.model_copy(update=changes)
 
     def known(self, side: Side | None, fact: Fact) -> Value | None:
         if side:

@@ -34,9 +34,6 @@ class Latest(Record):
     called: bool = False  # the second side has asked for another round
     since: Literal["impulse", "turn"] | None = None  # the most that has ended since; clearing is a turn
 
-    def but(self, **changes: object) -> Self:
-        return self.model_copy(update=changes)
-
     @property
     def awaits_mover(self) -> bool:
         caught = self.working.interception
@@ -72,9 +69,6 @@ class Zone(Record):
     def awaits_convoys(self) -> bool:
         """Return whether only the convoy question keeps a standing order from rolling."""
         return bool(self.declared and self.declared.ordered and not self.scene.convoys_settled)
-
-    def but(self, **changes: object) -> Self:
-        return self.model_copy(update=changes)
 
     def stating(self, figures: Iterable[Figure], by: Side) -> Self:
         figures = tuple(figures)

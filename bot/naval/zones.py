@@ -1,7 +1,7 @@
 """Finding the zone that a player means, and the side that a command is for."""
 
 import re
-from typing import Annotated, ClassVar, Self, cast
+from typing import Annotated, ClassVar, cast
 
 from pydantic import AfterValidator, Field
 
@@ -35,9 +35,6 @@ Place = Annotated[str, Field(max_length=60), AfterValidator(_named)]
 
 class NavalCommand(Command):
     kind: ClassVar[str | None] = "naval"
-
-    def but(self, **changes: object) -> Self:
-        return self.model_copy(update=changes)
 
 
 class ZoneCommand(NavalCommand):

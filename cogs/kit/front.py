@@ -59,4 +59,4 @@ def front_of(play: Play[Any]) -> Front[Any]:
 
 def help_topics(table: str) -> dict[str, tuple[str, str]]:
     """Return the /help topics kept in a data table, each with a `title` and a `text`."""
-    return {name: (topic["title"], topic["text"]) for name, topic in data.table(table).items()}
+    return {name: (topic["title"], topic["text"].strip()) for name, topic in data.table(table).items()}

@@ -1,6 +1,5 @@
 """Naval search on Discord."""
 
-import data
 from bot.core.commands import Command
 from bot.core.events import GameEvent
 from bot.core.offers import Note, Offer
@@ -9,7 +8,7 @@ from bot.core.table import Table
 from bot.naval.correction import Correct
 from bot.naval.game import NavalGame
 from bot.naval.state import Campaign
-from cogs.kit.front import Front
+from cogs.kit.front import Front, help_topics
 from cogs.naval.odds_page import ShowOdds
 from cogs.naval.telling import tell
 from cogs.naval.zone_page import overview
@@ -17,7 +16,7 @@ from cogs.naval.zone_page import overview
 
 class NavalFront(NavalGame, Front[Campaign]):
     correction = Correct
-    help = {name: (page["title"], page["text"].strip()) for name, page in data.table("naval_help").items()}
+    help = help_topics("naval_help")
 
     def tell(self, event: GameEvent) -> str:
         return tell(event)

@@ -6,9 +6,11 @@ import sys
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
+
+from bot.cli.host import fail
 
 
 def demo(
@@ -23,9 +25,9 @@ def demo(
     """Try Picket on a simulated Discord, with no token and a throwaway database."""
     extra = "browser" if browser else "demo"
     if not all(map(find_spec, ["simcord", "playwright"] if browser else ["simcord"])):
-        _stop(f'This needs the {extra} extra. In Picket\'s source folder, run: pip install ".[{extra}]"')
+        fail(f'This needs the {extra} extra. In Picket\'s source folder, run: pip install ".[{extra}]"')
     if browser and (play or script):
-        _stop("--browser goes without --play and --script.")
+        fail("--browser goes without --play and --script.")
     from bot.cli.demo import shows
     from bot.cli.demo.typed import Mistyped
     from bot.core.refusals import Malformed
@@ -41,11 +43,6 @@ def demo(
                 shows.browse(port) if browser else (shows.play if play else shows.replay)(lines, files)
             )
     except (Mistyped, Malformed) as error:
-        _stop(str(error))
+        fail(str(error))
     except OSError as error:
-        _stop(f"{error.filename or 'The demo'} cannot be opened: {error.strerror}.")
-
-
-def _stop(message: str) -> NoReturn:
-    typer.echo(message, err=True)
-    raise typer.Exit(1)
+        fail(f"{error.filename or 'The demo'} cannot be opened: {error.strerror}.")
