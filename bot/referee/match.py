@@ -27,6 +27,8 @@ class Match:
     vault: Kept = field(default_factory=Kept)
     unsent: list[Post] = field(default_factory=list)
     since_snapshot: int = 0
+    # Once the later steps outweigh the snapshot, a new one is cheaper to write than they are to fold.
+    bytes_to_snapshot: int = 0
 
 
 def unpack(address: Address, game: Game[Any], stored: Stored) -> Match:
@@ -36,4 +38,6 @@ def unpack(address: Address, game: Game[Any], stored: Stored) -> Match:
         table = game.new_table(address.game)
     replay(table, [Step.model_validate(json.loads(step)) for step in stored.steps])
     unsent = [Post.model_validate_json(post) for post in stored.posts]
-    return Match(address, game, table, Kept.model_validate_json(stored.vault), unsent, len(stored.steps))
+    vault, to_snapshot = Kept.model_validate_json(stored.vault), len(stored.snapshot or b"")
+    to_snapshot -= sum(map(len, stored.steps))
+    return Match(address, game, table, vault, unsent, len(stored.steps), to_snapshot)

@@ -131,8 +131,12 @@ class Referee:
         change.step = step.model_dump_json().encode()
         change.posts = [post.model_dump_json().encode() for post in posts]
         match.since_snapshot += 1
-        if match.since_snapshot >= STEPS_PER_SNAPSHOT or any(isinstance(e, Undone) for e in step.events):
-            change.snapshot, match.since_snapshot = (__version__, table.model_dump_json().encode()), 0
+        match.bytes_to_snapshot -= len(change.step)
+        due = match.bytes_to_snapshot <= 0 or match.since_snapshot >= STEPS_PER_SNAPSHOT
+        if due or any(isinstance(event, Undone) for event in step.events):
+            snapshot = table.model_dump_json().encode()
+            change.snapshot = (__version__, snapshot)
+            match.since_snapshot, match.bytes_to_snapshot = 0, len(snapshot)
 
     async def delivered(self, match: Match, message: int | None, *, late: bool = False) -> list[int]:
         """Strike off the first unsent post, and return the messages whose buttons it outdates.

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from bot import __version__
 from bot.core.game import Game
 from bot.referee.match import Match, unpack
-from bot.store.games import Address, Games
+from bot.store.games import Address, Games, Stored
 
 # Loading one takes a few milliseconds, but each one held lengthens the collector's pauses for everybody.
 CACHED_GAMES = 400
@@ -47,12 +47,23 @@ class Shelf:
         """Return a game, or None if it has been erased. Hold its lock."""
         if match := self._matches.get(address.game):
             return match
+        stored = await self._stored.load(address.game, __version__)
+        return await self._open(address, stored) if stored else None
+
+    async def load_live(self, channel: int, kind: str) -> Match | None:
+        """Return a channel's live game of a kind, if it has one. Hold its lock."""
+        if address := self._live.get((channel, kind)):
+            return await self.load(address)
+        found = await self._stored.load_live(channel, kind, __version__)
+        return await self._open(*found) if found else None
+
+    async def _open(self, address: Address, stored: Stored) -> Match:
         try:
-            match = await self._unpack(address, __version__)
+            match = await self._unpack(address, stored)
         except ValidationError:
-            match = await self._unpack(address, None)
-        if match:
-            self.put(match)
+            # A snapshot is only a short cut.
+            match = await self._unpack(address, await self._stored.load(address.game, None) or stored)
+        self.put(match)
         return match
 
     async def peek(self, address: Address) -> Match | None:
@@ -62,10 +73,8 @@ class Shelf:
         async with self.lock(address.channel, address.kind):
             return await self.load(address)
 
-    async def _unpack(self, address: Address, version: str | None) -> Match | None:
-        stored, game = await self._stored.load(address.game, version), self._games[address.kind]
-        if stored is None:
-            return None
+    async def _unpack(self, address: Address, stored: Stored) -> Match:
+        game = self._games[address.kind]
         if len(stored.steps) > _STEPS_ON_THE_LOOP:
             return await asyncio.to_thread(unpack, address, game, stored)
         return unpack(address, game, stored)

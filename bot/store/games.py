@@ -120,6 +120,17 @@ class Games:
             lambda connection: read_game(connection, self._cipher, game, version)
         )
 
+    async def load_live(self, channel: int, kind: str, version: str) -> tuple[Address, Stored] | None:
+        """Find and read a channel's live game in one trip, as most commands on a busy host must."""
+
+        def read(connection: sqlite3.Connection) -> tuple[Address, Stored] | None:
+            sql = f"{_ADDRESS} WHERE channel = ? AND kind = ? AND live"
+            row = connection.execute(sql, [channel, kind]).fetchone()
+            stored = row and read_game(connection, self._cipher, row[0], version)
+            return (Address(*row), stored) if stored else None
+
+        return await self._database.read(read)
+
     async def history(self, game: int) -> list[bytes]:
         return await self._database.read(lambda connection: _steps(connection, self._cipher, game, 0))
 

@@ -11,16 +11,17 @@ from typing import Any
 import discord
 
 from bot.core.commands import Command
-from bot.core.offers import Note, Offer, Question
+from bot.core.offers import Note, Question
 from bot.core.refusals import Illegal, Refusal, Stale
 from bot.core.text import lines, one_line
 from bot.referee.limits import Pace
 from bot.referee.match import Match
-from bot.referee.referee import Order, Outcome, Referee, gist_of
+from bot.referee.referee import Order, Referee
 from bot.store.errors import AlreadyApplied, StoreError
 from bot.store.games import Address
 from cogs.kit import notes
 from cogs.kit.alarm import Alarm
+from cogs.kit.announcing import announce, check_not_repeated, show_lost_roll
 from cogs.kit.chores import Chores
 from cogs.kit.courier import Courier
 from cogs.kit.errand import Errand
@@ -108,8 +109,9 @@ class Desk:
             yield await self._load(place)
 
     async def _load(self, place: Address) -> Match | None:
-        address = place if place.game else await self.shelf.live(place.channel, place.kind)
-        return address and await self.shelf.load(address)
+        return await (
+            self.shelf.load(place) if place.game else self.shelf.load_live(place.channel, place.kind)
+        )
 
     async def submit(self, reply: Reply, place: Address, command: Command) -> None:
         async with self.hold(reply, place) as match:
@@ -140,7 +142,7 @@ class Desk:
         if command.opens and place.game and (match is None or match.table.ended):
             place = place._replace(game=0)
             match = await self._load(place)
-        if match and not command.looks and await self.show_lost_roll(reply, match, secret=command.secret):
+        if match and not command.looks and await show_lost_roll(self, reply, match, secret=command.secret):
             return
         try:
             if match is None and not command.opens:
@@ -149,13 +151,13 @@ class Desk:
                 await self.show(reply, self.fronts[place.kind].invitation(command), place)
                 return
             playing = match or await self.referee.open(place._replace(game=reply.cause))
-            _check_not_repeated(playing, order)
+            check_not_repeated(playing, order)
             manager = reply.manager and reply.guild == place.guild
             outcome = await self.referee.run(playing, replace(order, manager=manager))
         except Refusal as refusal:
             await self.refuse(reply, refusal, place, match and await self.shelf.load(match.address), retry)
             return
-        await self._announce(reply, command, outcome)
+        await announce(self, reply, command, outcome)
 
     async def refuse(
         self, reply: Reply, refusal: Refusal, place: Address, match: Match | None, retry: Note | None = None
@@ -169,78 +171,12 @@ class Desk:
         else:
             raise refusal
 
-    async def show_lost_roll(self, reply: Reply, match: Match, *, secret: bool = False) -> bool:
-        """A player who saw no reply types the command again: show the roll it made, and make no other."""
-        if not any(post.roller for post in match.unsent) or reply.channel != match.address.channel:
-            return False
-        rolled = [post.text for post in match.unsent if post.roller]
-        text = (
-            "I did not run that, because a roll had not been shown yet. Send it again if you still mean it."
-        )
-        # Privately first: a public reply would show everyone the options of a command that was not run.
-        await reply.private(render(lines(text, *rolled)))
-        if secret or reply.lost:
-            await self._post(reply, match)
-        else:
-            await self.courier.through(reply, match)
-        return True
-
-    async def _announce(self, reply: Reply, command: Command, outcome: Outcome) -> None:
-        match, play, note = outcome.match, outcome.play, outcome.note
-        if play.erase:
-            await self._erase(reply, match)
-            return
-        self.alarm.set(outcome.remind_at)
-        if play.events:
-            reply.afterwards.append(partial(self.fronts[match.address.kind].after, self, reply, outcome))
-        aloud = bool(play.events) and not command.secret and reply.channel == match.address.channel
-        if aloud and reply.claim():
-            await self.courier.through(reply, match)
-            if note:
-                await self._show_after_commit(reply, note, match)
-            return
-        await self._show_after_commit(reply, note or Note("Done."), match)
-        if play.events:
-            await self._post(reply, match)
-
-    async def _show_after_commit(self, reply: Reply, note: Note, match: Match) -> None:
-        try:
-            await self.show(reply, note, match.address, match)
-        except StoreError:
-            # Its buttons could not be kept, but "nothing changed" would now be untrue.
-            await self.show(reply, replace(note, offers=()), match.address, match)
-
-    async def _post(self, reply: Reply, match: Match) -> None:
-        if not await self.courier.to_channel(match, None if reply.lost else reply.actor.id):
-            text = "It is saved, but I could not post in the game's channel. I will as soon as I can."
-            await reply.private(render(text))
-
-    async def _erase(self, reply: Reply, match: Match) -> None:
-        address = match.address
-        cards = await self.store.outbox.cards(address.game)
-        clean = await self.store.games.erase(address.game)
-        self.courier.sweeper.add(address.game, address.channel, cards)
-        traces = "" if clean else " Its last traces leave the host's disk within a day."
-        text = f"This {match.game.title} game is erased. Messages posted here and backups remain.{traces}"
-        await (reply.public if reply.claim() else reply.private)(render(text))
-
     async def close(self) -> None:
         """Let the commands under way finish, and refuse new ones."""
         self._closing = True
         if serving := self._serving - {asyncio.current_task()}:
             await asyncio.wait(serving, timeout=5)
         await self.chores.stop()
-
-
-def _check_not_repeated(match: Match, order: Order) -> None:
-    late = match.vault.late.get(order.actor.id)
-    if late and order.note is None and late.gist == gist_of(order.command):
-        raise Question(
-            lines(
-                "Your earlier command was rolled, though its reply was lost. I did not roll again:", late.text
-            ),
-            Offer("again", "This is a new attempt", order.command, order.side),
-        )
 
 
 def _apology(error: Exception) -> str:

@@ -11,6 +11,7 @@ from bot.core.seats import check_may_act
 from bot.referee.match import Match
 from bot.referee.referee import Order
 from bot.store.games import Address
+from cogs.kit.announcing import show_lost_roll
 from cogs.kit.buttons import CardButton, NoteButton, read_id
 from cogs.kit.desk import Desk
 from cogs.kit.forms import Form, again
@@ -47,7 +48,7 @@ class Press:
             offer = _offered(prompt_of(match.game, match.table, topic).offers, button.key)
             if offer and (offer.steady or match.table.prompts[topic] == button.prompt):
                 await self._take(offer, address, match, topic)
-            elif not await desk.show_lost_roll(self._reply, match):
+            elif not await show_lost_roll(desk, self._reply, match):
                 raise Stale
 
     async def _on_note(self, button: NoteButton) -> None:
@@ -66,7 +67,7 @@ class Press:
                 match and not (offer.steady or offer.game) and note.outdated(match.table)
             ):
                 await self._take(offer, place, match, note.topic, button.note)
-            elif not (match and await desk.show_lost_roll(reply, match)):
+            elif not (match and await show_lost_roll(desk, reply, match)):
                 raise Stale
 
     async def _note(self, number: int) -> KeptNote | None:

@@ -1,6 +1,7 @@
 """A side's facts, from its units (N5, N8, N10, N12, N13)."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from bot.naval.fleet.eligibility import why_not
 from bot.naval.fleet.facing import flippable
@@ -21,12 +22,39 @@ def facts_of(
     surprised: bool = False,
 ) -> Facts:
     """Return the facts of a fleet as it stands before `flipping` turn, or refuse one that cannot."""
+    return _facts(_Same(fleet), weather, tuple(flipping), subs_held, starting, earlier_flips, surprised)
+
+
+class _Same:
+    """A cache key that is one very fleet, since hashing its units would cost as much as reading them."""
+
+    def __init__(self, fleet: Fleet) -> None:
+        self.fleet = fleet
+
+    def __hash__(self) -> int:
+        return id(self.fleet)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.fleet is self.fleet
+
+
+# A search asks about the same two fleets for its card, its checks and its roll.
+@lru_cache(maxsize=64)
+def _facts(
+    same: _Same,
+    weather: Weather,
+    flipping: tuple[str, ...],
+    subs_held: bool,
+    starting: bool,
+    earlier_flips: int,
+    surprised: bool,
+) -> Facts:
+    fleet = same.fleet
     turning = flippable(fleet, flipping, weather, subs_held=subs_held, starting=starting)
     held: set[int] = set()
     placed = True
     air: dict[int, list[Unit]] = {}
     convoys = escorts = face_down = in_zero = able = able_outside = 0
-    # One pass, since every search does this.
     for unit in fleet:
         kind, section = unit.type, unit.section
         if kind == "SUB" and subs_held:

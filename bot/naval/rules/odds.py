@@ -6,7 +6,7 @@ from fractions import Fraction
 from bot.naval.rules.base import FACES, Settings, Side, Weather
 from bot.naval.rules.facts import Facts
 from bot.naval.rules.finding import Roll, finds_on, parts_of, roll_for
-from bot.naval.rules.modifier import FULL_COUNT, Kind, modifier_for
+from bot.naval.rules.modifier import FULL_COUNT, Kind, count_for, modifier_for, search_modifier
 from bot.naval.rules.search import compare
 
 
@@ -43,8 +43,9 @@ def worthwhile_flips(
 ) -> list[int]:
     """Return `least`, then each number of flips that gains a step, as far as the side has units."""
     fewest: dict[int, int] = {}
+    unflipped = count_for(own.flipping(0), enemy, weather, settings, kind).total
     for flips in _possible_flips(own, least):
-        fewest.setdefault(modifier_for(own.flipping(flips), enemy, weather, settings, kind), flips)
+        fewest.setdefault(search_modifier(unflipped + flips * (kind != "port attack")), flips)
     return list(fewest.values())
 
 
