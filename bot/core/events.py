@@ -90,7 +90,8 @@ class Step(Record):
     at: datetime
     player: Id | None  # None when Picket acts by itself
     side: str | None
-    events: list[Annotated[Event, PlainValidator(_load), PlainSerializer(Tagged.dump)]]
+    # Each is written as its own class, not as a bare Event.
+    events: list[Annotated[Event, PlainValidator(_load), PlainSerializer(lambda event: event, Any)]]
 
     def moves(self) -> list[GameEvent]:
         return [event for event in self.events if isinstance(event, GameEvent)]

@@ -21,6 +21,8 @@ class Record(BaseModel):
 class Tagged(Record):
     """Declared as `class Spotted(GameEvent, tag="cordon.spotted")`. A released tag never changes."""
 
+    model_config = ConfigDict(serialize_by_alias=True)
+
     tag: ClassVar[str] = ""
     registry: ClassVar[dict[str, Any]]
 
@@ -36,9 +38,6 @@ class Tagged(Record):
     @property
     def tagged(self) -> str:
         return self.tag
-
-    def dump(self) -> Json:
-        return self.model_dump(mode="json", by_alias=True)
 
 
 class Player(Record):

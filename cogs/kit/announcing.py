@@ -58,7 +58,10 @@ async def announce(desk: "Desk", reply: Reply, command: Command, outcome: Outcom
             await _show_after_commit(desk, reply, note, match)
         return
     await _show_after_commit(desk, reply, note or Note("Done."), match)
-    if play.events:
+    if aloud and not reply.lost:
+        # After a defer. A follow-up does not count toward the 50 requests a second that a busy host lacks.
+        await desk.courier.through(reply, match)
+    elif play.events:
         await _post(desk, reply, match)
 
 

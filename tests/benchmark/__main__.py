@@ -70,16 +70,24 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["replies", "crowd"])
     parser.add_argument("--rounds", type=int, default=40, help="of 12 commands for each bot")
+    parser.add_argument("--pause", type=float, default=10, help="milliseconds before each timed command")
     parser.add_argument("--events", type=int, default=20_000)
     parser.add_argument("--games", type=int, default=10_000)
     parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--unpinned", action="store_true", help="let bots and stand-in share the cores")
     given, rows = parser.parse_args(), [("figure", "measured", "target"), ("---",) * 3]
+    if not given.unpinned:
+        # The stand-in is no part of a host, so it must not take the bot's core.
+        cores = sorted(os.sched_getaffinity(0))
+        os.sched_setaffinity(0, cores[:1])
+        os.environ["STAND_IN_BOT_CORE"] = str(cores[-1])
     gc.disable()  # A pause of the stand-in's would be counted against the bot.
     # Not in /tmp, which may be memory, where a commit costs nothing.
     with tempfile.TemporaryDirectory(prefix=".benchmark-", dir=Path.cwd()) as folder:
         if given.only != "crowd":
             print("Timing replies…", file=sys.stderr)
-            rows += reply_rows(*asyncio.run(replies.measure(Path(folder), given.rounds, given.events)))
+            timing = replies.measure(Path(folder), given.rounds, given.events, given.pause / 1000)
+            rows += reply_rows(*asyncio.run(timing))
         if given.only != "replies":
             print(f"Loading {given.games:,} games…", file=sys.stderr)
             load = asyncio.run(crowd.measure(Path(folder), given.games, given.seconds))

@@ -73,12 +73,12 @@ class Campaign(Naval):
         self._declared = zone = next(self._zones)
         return self.axis.type("search", zone=zone, flip=1) if self._named else self.declare(zone)
 
-    async def resolve(self):
+    async def resolve(self, pause=0):
         """Play one search, and return the call that rolled. A new turn comes before the ships run out."""
         if self._searches >= SEARCHES_A_TURN * len(self._named):
             await self.new_turn()
         await public(self.move())
-        await asyncio.sleep(0.002)
+        await asyncio.sleep(pause)
         call = await public(self.move())
         assert "Axis rolled" in call.reply.result().text, call.reply.result().text
         return call

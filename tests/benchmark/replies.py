@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from contextlib import AsyncExitStack
+from functools import partial
 from statistics import median
 
 from tests.benchmark.games import Battle, Campaign, forget_old_cards, picket, public
@@ -28,7 +29,7 @@ async def _baseline(stack, folder, name):
     return roll
 
 
-async def measure(folder, rounds, events):
+async def measure(folder, rounds, events, pause):
     """Return each median in seconds, and how many events the long campaign had."""
     times = defaultdict(list)
     async with AsyncExitStack() as stack:
@@ -56,10 +57,11 @@ async def measure(folder, rounds, events):
             new, battle = Campaign(discord, zones=1), Battle(discord)
             await new.begin()
             await battle.begin()
-            moves |= {"search": new.resolve, "campaign": campaign.resolve, "spot": battle.spot}
+            moves |= {"search": partial(new.resolve, pause), "campaign": partial(campaign.resolve, pause)}
+            moves["spot"] = battle.spot
             for name, move in moves.items():
                 for _ in range(A_ROUND):
-                    await asyncio.sleep(0.002)
+                    await asyncio.sleep(pause)
                     times[name].append((await move()).took)
         assert " ERROR " not in bot.output, bot.output
     return {name: median(taken) for name, taken in times.items()}, events

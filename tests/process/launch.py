@@ -10,6 +10,8 @@ import yarl
 
 
 def point_at_stand_in():
+    if core := os.environ.get("STAND_IN_BOT_CORE"):
+        os.sched_setaffinity(0, {int(core)})
     address = f"127.0.0.1:{int(os.environ['STAND_IN_PORT'])}"
     discord.http.Route.BASE = f"http://{address}/api"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{address}/gateway")

@@ -1,5 +1,6 @@
 """A section of the sea box, its air, and its search number (N13)."""
 
+from functools import lru_cache
 from typing import Literal
 
 from pydantic import Field
@@ -35,6 +36,7 @@ def plane_bonus(plane_range: int) -> int:
     return max((bonus for least, bonus in BASE.plane_bonus if plane_range >= least), default=0)
 
 
+@lru_cache(maxsize=1024)
 def search_number(section: Section, weather: Weather, option_27: bool) -> SearchNumber:
     """Return the section's number, less bad weather, plus its best air bonus."""
     air = 0
