@@ -17,7 +17,7 @@ SCENES = {
         READY.split("Axis:")[0]
         + "Attacker: /spot marker:7 team:recon range:18\nAttacker: /cordon map share:yes",
         "Attacker",
-        1,
+        5,
     ),
 }
 
@@ -26,9 +26,9 @@ async def main():
     for name, (script, viewer, seed) in SCENES.items():
         async with throwaway_club(random.Random(seed)) as club:
             await perform(Stage(club), script)
-            async with club.page() as preview, opened(preview.url, 420, 1000) as page:
+            async with club.page() as preview, opened(preview.url, 420, 1340) as page:
                 await page.view_as(viewer)
-                await page.tab.wait_for_function("[...document.images].every(image => image.naturalWidth)")
+                await asyncio.sleep(3)  # the page fetches pictures after it says that it is ready
                 await page.tab.locator("#preview-app").screenshot(path=IMAGES / f"{name}.png")
 
 
