@@ -31,9 +31,9 @@ def _message(post: Post) -> dict[str, Any]:
 
 
 class Courier:
-    def __init__(self, client: discord.Client, referee: Referee, chores: Chores) -> None:
+    def __init__(self, client: discord.Client, referee: Referee, chores: Chores, sweeper: Sweeper) -> None:
         self._client, self._referee, self._chores = client, referee, chores
-        self.sweeper = Sweeper(client, referee.store.outbox, chores)
+        self.sweeper = sweeper
         self._parked: dict[int, set[Address]] = {}
         self._waits: dict[int, float] = {}
 

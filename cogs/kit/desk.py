@@ -29,11 +29,13 @@ from cogs.kit.front import Front, Screen
 from cogs.kit.inputs import from_options
 from cogs.kit.message import render
 from cogs.kit.reply import InteractionReply, Reply
+from cogs.kit.sweeper import Sweeper
 
 log = logging.getLogger(__name__)
 
 NOWHERE = Address(0, 0, 0, "")
 _REMEMBERED_CAUSES = 5000
+_QUEUEING = 8  # commands under way at once
 
 
 class Desk:
@@ -43,7 +45,8 @@ class Desk:
         self.client, self.referee, self.fronts = client, referee, fronts
         self.store, self.shelf = referee.store, referee.shelf
         self.chores = Chores()
-        self.courier = Courier(client, referee, self.chores)
+        sweeper = Sweeper(client, self.store.outbox, self.chores, lambda: len(self._serving) > _QUEUEING)
+        self.courier = Courier(client, referee, self.chores, sweeper)
         self.alarm = Alarm(referee, self.courier, self.chores)
         self._pace = pace
         self._causes: dict[int, None] = {}

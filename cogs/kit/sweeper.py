@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import discord
 
@@ -13,10 +13,15 @@ from cogs.kit.reply import SEND_SECONDS, UNSENT
 # Few, so that tidying never uses up the requests that results need.
 WORKERS = 4
 _BATCH = 50
+# While commands are queueing, the processor is better spent on them.
+_GIVE_WAY_SECONDS = 1
 
 
 class Sweeper:
-    def __init__(self, client: discord.Client, outbox: Outbox, chores: Chores) -> None:
+    def __init__(
+        self, client: discord.Client, outbox: Outbox, chores: Chores, busy: Callable[[], bool]
+    ) -> None:
+        self._busy = busy
         self._client, self._outbox, self._chores = client, outbox, chores
         self._cards: dict[int, deque[tuple[int, int]]] = {}
         self._channels: deque[int] = deque()  # those with cards that no worker has, in turn
@@ -40,6 +45,9 @@ class Sweeper:
     async def _work(self) -> None:
         try:
             while self._channels:
+                if self._busy():
+                    await asyncio.sleep(_GIVE_WAY_SECONDS)
+                    continue
                 channel = self._channels.popleft()
                 await self._sweep(channel, *self._cards[channel].popleft())
                 if self._cards[channel]:

@@ -29,6 +29,9 @@ async def main():
             async with club.page() as preview, opened(preview.url, 420, 1340) as page:
                 await page.view_as(viewer)
                 await asyncio.sleep(3)  # the page fetches pictures after it says that it is ready
+                await page.tab.locator("#channel-timeline").evaluate(
+                    "log => log.scrollTo(0, log.scrollHeight)"
+                )
                 await page.tab.locator("#preview-app").screenshot(path=IMAGES / f"{name}.png")
 
 
