@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from copy import deepcopy
+from functools import partial
 from typing import Any
 
 import discord
@@ -21,6 +22,8 @@ _SETTLE_SECONDS = 60
 async def open_club(make_bot: Callable[[], Picket]) -> AsyncIterator["Club"]:
     # Not `simcord.run`, which must be left in the task that entered it: a test's fixture is not.
     env = simcord.Env(make_bot(), settle_timeout=_SETTLE_SECONDS)
+    # It would otherwise doze for 50 ms after most actions, and has no setting for that.
+    env._settle_internal = partial(env._settle_internal, idle=0.002)  # type: ignore[method-assign]
     env.backend.bot_user.name = "Picket"
     await env.start()
     club = Club(env, make_bot)
