@@ -30,16 +30,13 @@ def check_not_repeated(match: Match, order: Order) -> None:
 
 async def show_lost_roll(desk: "Desk", reply: Reply, match: Match, *, secret: bool = False) -> bool:
     """A player who saw no reply types the command again: show the roll it made, and make no other."""
-    if not any(post.roller for post in match.unsent) or reply.channel != match.address.channel:
-        return False
     rolled = [post.text for post in match.unsent if post.roller]
+    if not rolled or reply.channel != match.address.channel:
+        return False
     text = "I did not run that, because a roll had not been shown yet. Send it again if you still mean it."
     # Privately first: a public reply would show everyone the options of a command that was not run.
     await reply.private(render(lines(text, *rolled)))
-    if secret or reply.lost:
-        await _post(desk, reply, match)
-    else:
-        await desk.courier.through(reply, match)
+    await _post(desk, reply, match, follow_up=not secret)
     return True
 
 
@@ -58,11 +55,8 @@ async def announce(desk: "Desk", reply: Reply, command: Command, outcome: Outcom
             await _show_after_commit(desk, reply, note, match)
         return
     await _show_after_commit(desk, reply, note or Note("Done."), match)
-    if aloud and not reply.lost:
-        # After a defer. A follow-up does not count toward the 50 requests a second that a busy host lacks.
-        await desk.courier.through(reply, match)
-    elif play.events:
-        await _post(desk, reply, match)
+    if play.events:
+        await _post(desk, reply, match, follow_up=aloud)
 
 
 async def _show_after_commit(desk: "Desk", reply: Reply, note: Note, match: Match) -> None:
@@ -73,8 +67,12 @@ async def _show_after_commit(desk: "Desk", reply: Reply, note: Note, match: Matc
         await desk.show(reply, replace(note, offers=()), match.address, match)
 
 
-async def _post(desk: "Desk", reply: Reply, match: Match) -> None:
-    if not await desk.courier.to_channel(match, None if reply.lost else reply.actor.id):
+async def _post(desk: "Desk", reply: Reply, match: Match, *, follow_up: bool) -> None:
+    """Deliver the game's posts after a private reply."""
+    if follow_up and not reply.lost:
+        # A follow-up needs no permission, and is not among the 50 requests a second that a busy host lacks.
+        await desk.courier.through(reply, match)
+    elif not await desk.courier.to_channel(match, None if reply.lost else reply.actor.id):
         text = "It is saved, but I could not post in the game's channel. I will as soon as I can."
         await reply.private(render(text))
 
