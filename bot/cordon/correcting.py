@@ -48,7 +48,7 @@ class TryCorrected(GameEvent, tag="cordon.try_corrected"):
         marker, known = state.markers[attempt.marker], state.teams.get(name)
         # A named team keeps its skill, so a mistaken one would come back next turn.
         if known and marker.latest and known.skill == marker.latest.skill:
-            state.teams[name] = known.model_copy(update={"skill": attempt.skill})
+            state.teams[name] = known.but(skill=attempt.skill)
         marker.latest = attempt
         if name in state.tries and state.tries[name].die == attempt.die:
             state.tries[name] = attempt
@@ -137,7 +137,7 @@ class Correct(Command, tag="cordon.correct"):
         elif old.origin and at:
             facts["range"] = between(old.origin, at, state.terms.unit)
         new = worked(old.model_copy(update=facts))
-        return None if new.model_copy(update={"origin": old.origin}) == old else new
+        return None if new.but(origin=old.origin) == old else new
 
     @staticmethod
     def _changes(

@@ -120,7 +120,7 @@ class _Finish(Command):
         for step, words in enumerate(["none", "one", "two or more"][: most + 1]):
             fits = step == min(recorded, last)
             label = "{} lost: {}-{}".format(words, *victory_points(step))
-            command = self.model_copy(update={"lost": recorded if fits else step})
+            command = self.but(lost=recorded if fits else step)
             label = f"Confirm {label}" if fits else label.capitalize()
             offers.append(Offer(f"lost{step}", label, command, tone="danger" if fits else "plain"))
         return offers
@@ -148,8 +148,8 @@ class CallTime(_Finish, tag="cordon.call_time"):
             raise Question(
                 f"Does the attacker hold an objective? That takes a team within {within} of it and no "
                 f"defending team within {within}. Hidden platoons do not contest it (C25).",
-                Offer("held", "Yes, one is held", self.model_copy(update={"held": True})),
-                Offer("clear", "No, neither is", self.model_copy(update={"held": False})),
+                Offer("held", "Yes, one is held", self.but(held=True)),
+                Offer("clear", "No, neither is", self.but(held=False)),
             )
         why = f"call time with {'an' if self.held else 'no'} objective held"
         self.finish(play, ATTACKER if self.held else DEFENDER, "time", why)
@@ -164,7 +164,7 @@ class Concede(_Finish, tag="cordon.concede"):
             raise Illegal("The battle has not begun, so there is nothing to concede. /game end calls it off.")
         side = own_side(play, self.side)
         # The answer to the next question must not ask for the side again.
-        command = self.model_copy(update={"side": side})
+        command = self.but(side=side)
         why = "concede, their company having broken" if self.broken else "concede"
         winner = ATTACKER if side == DEFENDER else DEFENDER
         # The sheet is the defender's to open. An attacker must not get to read it by giving up.

@@ -75,7 +75,7 @@ class Lose(Command, tag="cordon.lose"):
         if self.platoon and not self.another and find(self.platoon, state.attacker_losses):
             raise Question(
                 f"{self.platoon} is already recorded as lost. Is this another platoon of that name?",
-                Offer("another", "Yes, another platoon", self.model_copy(update={"another": True})),
+                Offer("another", "Yes, another platoon", self.but(another=True)),
             )
         if owner == ATTACKER and state.losses(ATTACKER) >= MAX_TEAMS:
             raise Illegal(f"{MAX_TEAMS} losses are recorded, and more would not change the score (C26).")

@@ -23,9 +23,7 @@ def worked(attempt: Attempt) -> Attempt:
     needed = needs(
         attempt.team, attempt.skill, attempt.range, concealed=attempt.concealed, recon=attempt.recon
     )
-    return attempt.model_copy(
-        update={"needed": needed, "found": needed is None or attempt.die.face >= needed}
-    )
+    return attempt.but(needed=needed, found=needed is None or attempt.die.face >= needed)
 
 
 def close_to(state: Battle, origin: Point) -> list[int]:

@@ -91,7 +91,7 @@ class FightThrough(Stating, ZoneCommand, tag="naval.fight_through"):
         figures = figures_in(before, ((s, "convoys", now.known(s, "convoys")) for s in late))
         old = latest.attempt
         attempt = old.but(
-            round=old.round.model_copy(update={"through": through}),
+            round=old.round.but(through=through),
             dice=old.dice | {side: roll_in(play, zone, side)},
         )
         working = attempt.work(before.stating(figures))

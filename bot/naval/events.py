@@ -76,7 +76,7 @@ class OrderWaits(ZoneEvent, tag="naval.order_waits"):
     side: Side
 
     def after(self, zone: Zone) -> Zone:
-        return zone.but(declared=zone.declared and zone.declared.model_copy(update={"ordered": True}))
+        return zone.but(declared=zone.declared and zone.declared.but(ordered=True))
 
     def check(self, zone: Zone, state: Campaign) -> None:
         require(zone.declared and zone.declared.round.second == self.side, "an order answers no search.")

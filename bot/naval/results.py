@@ -128,7 +128,7 @@ class FoughtThrough(Reworked, tag="naval.fought_through"):
             return False
         old = zone.latest.attempt
         return self.by == old.round.second and self.attempt == old.but(
-            round=old.round.model_copy(update={"through": self.attempt.round.through}),
+            round=old.round.but(through=self.attempt.round.through),
             dice=old.dice | {self.by: self.attempt.dice[self.by]},
         )
 

@@ -79,12 +79,12 @@ class Force(Record):
         )
         # A correction, or a box for units with no section, stands beside the fleet until a unit is changed.
         if self.box is not None:
-            facts = facts.model_copy(update={"sections": sections_in(self.box)})
+            facts = facts.but(sections=sections_in(self.box))
             if facts.sections and not facts.sections[0].number:
                 turned = facts.flips + facts.transport_turned
-                facts = facts.model_copy(update={"turned_in_zero": turned, "eligible_outside_zero": 0})
+                facts = facts.but(turned_in_zero=turned, eligible_outside_zero=0)
         if self.face_down is not None:
-            facts = facts.model_copy(update={"face_down": self.face_down})
+            facts = facts.but(face_down=self.face_down)
         return facts
 
     def derives(self, fact: Fact) -> bool:

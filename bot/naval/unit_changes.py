@@ -74,12 +74,10 @@ class ChangeUnit(UnitCommand, tag="naval.change_unit"):
             if self.move_to or new != unit:
                 raise Malformed("A unit that is gone has nothing else to change. Give gone alone.")
             summary = f"take {unit.name} out of {zone.name}"
-            change_fleets(play, summary, event.model_copy(update={"how": "gone"}))
+            change_fleets(play, summary, event.but(how="gone"))
         elif self.move_to and (there := self._destination(play, self.move_to)).topic != zone.topic:
-            left = event.model_copy(update={"how": "left"})
-            arrived = event.model_copy(
-                update={"zone": there.name, "how": "arrived", "units": (_joining(there, side, new),)}
-            )
+            left = event.but(how="left")
+            arrived = event.but(zone=there.name, how="arrived", units=(_joining(there, side, new),))
             change_fleets(play, f"move {unit_line(new)} to {there.name}, in {place_of(new)}", left, arrived)
         elif new == unit:
             raise Illegal(
@@ -130,7 +128,7 @@ def _joining(zone: Zone, side: Side, unit: Unit) -> Unit:
         )
     if len(force.fleet) >= MAX_UNITS:
         raise Illegal(f"That fleet already has {MAX_UNITS} units, which is its limit. Take one out first.")
-    return unit.model_copy(update={"name": free_name(force.fleet, unit.name)})
+    return unit.but(name=free_name(force.fleet, unit.name))
 
 
 class Mission(UnitCommand, tag="naval.mission"):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from bot.core.records import Record
 
 MAX_MARKERS = 100
 MAX_NAME = 200
@@ -11,18 +11,13 @@ MAX_NUMBER = 999
 Kind = Literal["platoon", "team", "fake"]
 
 
-class _Frozen(BaseModel):
-    # A validation error must not quote a hidden marker into a log.
-    model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
-
-
-class Position(_Frozen):
+class Position(Record):
     x: float
     y: float
     unit: Literal["in", "cm"] | None = None  # None is the game's unit
 
 
-class Entry(_Frozen):
+class Entry(Record):
     """One marker."""
 
     number: int | None  # None in an army list
@@ -33,7 +28,7 @@ class Entry(_Frozen):
     line: int = 0  # 0 for a fake that Picket added
 
 
-class Skipped(_Frozen):
+class Skipped(Record):
     """A line that got no marker."""
 
     line: int
@@ -45,7 +40,7 @@ class Skipped(_Frozen):
         return f"line {self.line}: {self.text} ({self.why})"
 
 
-class Reading(_Frozen):
+class Reading(Record):
     """A sheet can be locked when it has no problems and, if it is an army list, has been dealt."""
 
     markers: tuple[Entry, ...] = ()

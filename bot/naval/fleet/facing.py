@@ -47,8 +47,7 @@ def end_impulse(fleet: Fleet) -> Fleet:
 def new_turn(fleet: Fleet) -> Fleet:
     """Return the fleet face up, with every section but 0 cleared. A new turn also ends the last impulse."""
     return tuple(
-        unit.model_copy(update={"face_down": False, "flipped": False, "placed": unit.section == 0})
-        for unit in end_impulse(fleet)
+        unit.but(face_down=False, flipped=False, placed=unit.section == 0) for unit in end_impulse(fleet)
     )
 
 

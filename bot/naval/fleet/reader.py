@@ -181,5 +181,5 @@ def _named_apart(units: list[Unit]) -> Fleet:
             last[shared] += 1
             name = f"{unit.name[: MAX_NAME - 5]} {last[shared]}"
         taken.add(key(name))
-        apart.append(unit.model_copy(update={"name": name}))
+        apart.append(unit.but(name=name))
     return tuple(apart)

@@ -59,11 +59,11 @@ def _section_number(typed: str) -> int:
 
 def _with_air(section: Section, token: re.Match[str]) -> Section:
     if token["nav"]:
-        return section.model_copy(update={"nav": True})
+        return section.but(nav=True)
     plane_range = int(token["range"] or 0)
     if token["range"] and not 1 <= plane_range <= MAX_RANGE:
         raise Malformed(f"In {quoted(token[0])}, the plane's range must be 1 to {MAX_RANGE}. {_EXAMPLE}")
-    return section.model_copy(update={"cv": True, "plane_range": max(plane_range, section.plane_range)})
+    return section.but(cv=True, plane_range=max(plane_range, section.plane_range))
 
 
 def show_box(sections: Iterable[Section]) -> str:

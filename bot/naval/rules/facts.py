@@ -58,7 +58,7 @@ class Facts(Frozen):
 
     def flipping(self, flips: int) -> Self:
         """Return these facts with another number of flips, taken from outside section 0 first."""
-        return self.model_copy(update={"flips": flips, "turned_in_zero": None, "transport_turned": False})
+        return self.but(flips=flips, turned_in_zero=None, transport_turned=False)
 
     def entering(self, section: Section) -> Self:
         """Return the facts of a mover that fights through from a section, with no flips (N19)."""

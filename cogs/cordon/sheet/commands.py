@@ -50,7 +50,7 @@ class FillSheet(ForDefender, tag="cordon.sheet.fill"):
         if not sent.reading.markers:
             back = [Offer("mine", "My sheet", OpenSheet(), steady=True)] if pending else []
             return Note(wording.no_sheet(sent), (sheet_form(FillSheet.partial(), self.text), *back))
-        return _receive(play, pending, sent.model_copy(update={"cause": play.cause}))
+        return _receive(play, pending, sent.but(cause=play.cause))
 
 
 class _OnPreview(ForDefender):
@@ -120,7 +120,7 @@ class GoBack(_OnPreview, tag="cordon.sheet.back"):
 def _receive(play: Play[Any], earlier: Pending | None, sent: Sent, news: str = "") -> Screen:
     pending = Pending.of(sent, play.chance.shuffle, agreed_fakes(play.table))
     if earlier:
-        pending = pending.model_copy(update={"earlier": earlier.model_copy(update={"earlier": None})})
+        pending = pending.but(earlier=earlier.but(earlier=None))
     replaced = "It replaces the whole of your earlier sheet." if earlier else ""
     dealt = "I added the fakes and dealt the numbers. Place your markers by them." if pending.shuffled else ""
     return _changed(play, pending, lines(news, replaced, dealt))

@@ -46,7 +46,7 @@ class Pending(Record):
 
     def problems(self, table: Table[Any]) -> list[str]:
         # Once he has tapped, Edit no longer shows the lines that he sent.
-        markers = [e.model_copy(update={"line": 0}) if self.tapped else e for e in self.markers]
+        markers = [e.but(line=0) if self.tapped else e for e in self.markers]
         return [*self.sent.problems(markers, agreed_fakes(table)), *position_problems(table, markers)]
 
     @property
@@ -65,7 +65,7 @@ class Pending(Record):
 
     def warnings(self) -> list[str]:
         # A fair shuffle sometimes puts the fake last. Dealing again until it does not would be the tell.
-        unnumbered = [entry.model_copy(update={"number": None}) for entry in self.markers]
+        unnumbered = [entry.but(number=None) for entry in self.markers]
         warnings = give_aways(unnumbered if self.shuffled else self.markers)
         if self.appended:
             warnings.append("A marker added or dropped last can show in the numbers. Shuffle them.")
@@ -86,7 +86,7 @@ class Pending(Record):
 
     def include(self, line: Skipped, team: bool, shuffle: Shuffle, fakes: int | None) -> Self:
         changed = self._recounted(give_marker(self.markers, line, team=team, fakes=fakes), shuffle)
-        return changed.model_copy(update={"skipped": tuple(s for s in self.skipped if s != line)})
+        return changed.but(skipped=tuple(s for s in self.skipped if s != line))
 
     def _recounted(self, markers: Sequence[Entry], shuffle: Shuffle) -> Self:
         if len(markers) == len(self.markers) and _real(markers) == _real(self.markers):
@@ -94,7 +94,7 @@ class Pending(Record):
         return self._with(markers).shuffle(shuffle) if self.shuffled else self._with(markers, appended=True)
 
     def _with(self, markers: Sequence[Entry], **flags: bool) -> Self:
-        return self.model_copy(update={"markers": tuple(markers), "tapped": True, "earlier": None, **flags})
+        return self.but(**{"markers": tuple(markers), "tapped": True, "earlier": None, **flags})
 
 
 def _real(markers: Sequence[Entry]) -> int:
@@ -116,7 +116,7 @@ def pending_in(vault: Vault, player: int) -> Pending | None:
 
 
 def keep_pending(play: Play[Any], pending: Pending) -> Pending:
-    pending = pending.model_copy(update={"edition": play.cause})
+    pending = pending.but(edition=play.cause)
     play.keep(f"{_KEY}{play.actor.id}", pending)
     return pending
 

@@ -24,7 +24,7 @@ from cogs.kit.reply import Reply
 
 async def read(text: str, files: Sequence[Upload | Unfetched], cause: int, message: int = 0) -> Sent:
     sent = await asyncio.to_thread(read_sent, text, files)
-    return sent.model_copy(update={"cause": cause, "message": message})
+    return sent.but(cause=cause, message=message)
 
 
 async def route(desk: Desk, reply: Reply, sent: Sent | None, page: int = 0) -> None:
